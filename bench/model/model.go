@@ -1,0 +1,56 @@
+// Package model asks models questions. Providers, pipelines and the built-in
+// baseline all have one method; retries, the cache and the budget wrap it.
+package model
+
+import (
+	"context"
+
+	"github.com/scanbench/scanbench/encode"
+)
+
+// A Model answers prompts. It must be safe for concurrent use.
+//
+// An error means that there is no answer, and is never scored. A refusal or a
+// reply cut short is an answer, with its own Status.
+type Model interface {
+	Ask(ctx context.Context, request Request) (Reply, error)
+}
+
+// Func makes a Model of a function.
+type Func func(ctx context.Context, request Request) (Reply, error)
+
+// Ask calls f.
+func (f Func) Ask(ctx context.Context, request Request) (Reply, error) { return f(ctx, request) }
+
+// A Request is one question.
+type Request struct {
+	Prompt encode.Prompt
+	Repeat int // counts from 0, and keeps the repeats of one prompt apart in the cache
+}
+
+// A Reply is a model's answer.
+type Reply struct {
+	Status   Status `json:"status"` // empty means OK
+	Text     string `json:"text"`   // the answer, without thoughts
+	Thoughts string `json:"thoughts,omitempty"`
+	Usage    Usage  `json:"usage,omitzero"`
+	Cached   bool   `json:"cached,omitempty"`  // served by the response cache, at no cost
+	Warning  string `json:"warning,omitempty"` // such as usage too small to have held the images
+}
+
+// Status says how a reply ended.
+type Status string
+
+// The ways in which a reply ends.
+const (
+	OK        Status = "ok"
+	Refused   Status = "refused" // by the model, or blocked by a filter
+	Truncated Status = "truncated"
+)
+
+// Usage counts the tokens that a server reported.
+type Usage struct {
+	Input    int `json:"input"`              // the whole prompt, cached tokens included
+	Output   int `json:"output"`             // thoughts included
+	Thoughts int `json:"thoughts,omitempty"` // the part of Output spent on thoughts
+}

@@ -1,0 +1,71 @@
+// Command scanbench turns raw MRI and CT into benchmark inputs, runs a model on
+// them, and tells perception errors from reasoning errors.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// Exit codes.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitPartial     = 3
+	exitInterrupted = 130
+)
+
+// An exitError ends the program with a code other than exitFailed.
+type exitError struct {
+	code int
+	error
+}
+
+// usageErrorf reports wrong flags or arguments.
+func usageErrorf(format string, args ...any) error {
+	return exitError{exitUsage, fmt.Errorf(format, args...)}
+}
+
+// partialErrorf reports that a command finished, but some cases or files failed.
+func partialErrorf(format string, args ...any) error {
+	return exitError{exitPartial, fmt.Errorf(format, args...)}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// execute runs one command line and returns its exit code.
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	started := false
+	root := rootCommand(&started)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(stderr, "scanbench: interrupted; the same command starts again from what is saved")
+		return exitInterrupted
+	}
+	code := exitFailed
+	if coded, ok := errors.AsType[exitError](err); ok {
+		code = coded.code
+	} else if !started {
+		code = exitUsage
+	}
+	fmt.Fprintln(stderr, "scanbench:", printable(err.Error()))
+	if code == exitUsage {
+		fmt.Fprintf(stderr, "See '%s --help'.\n", cmd.CommandPath())
+	}
+	return code
+}

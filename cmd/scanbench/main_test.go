@@ -1,0 +1,50 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+// An outcome is what one command line printed and returned.
+type outcome struct {
+	stdout, stderr string
+	code           int
+}
+
+// scanbench runs a command line in this process.
+func scanbench(t *testing.T, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	code := execute(t.Context(), args, &stdout, &stderr)
+	return outcome{stdout.String(), stderr.String(), code}
+}
+
+// succeed runs a command line that must exit with 0.
+func succeed(t *testing.T, args ...string) outcome {
+	t.Helper()
+	got := scanbench(t, args...)
+	if got.code != 0 {
+		t.Fatalf("scanbench %s: exit %d\n%s", strings.Join(args, " "), got.code, got.stderr)
+	}
+	return got
+}
+
+func TestWrongUsageExitsWith2(t *testing.T) {
+	if got := scanbench(t, "--no-such-flag"); got.code != exitUsage || !strings.Contains(got.stderr, "--help") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestVersion(t *testing.T) {
+	if got := succeed(t, "--version"); !strings.HasPrefix(got.stdout, "scanbench version ") {
+		t.Errorf("got %q", got.stdout)
+	}
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	for _, cmd := range rootCommand(new(bool)).Commands() {
+		if !strings.Contains(cmd.Example, "scanbench "+cmd.Name()) {
+			t.Errorf("%s has no example", cmd.Name())
+		}
+	}
+}

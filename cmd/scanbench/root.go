@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scanbench/scanbench/internal/limits"
+)
+
+// version is set by the linker in release archives.
+var version string
+
+var commands []func() *cobra.Command
+
+// rootCommand sets *started once the command line has been accepted.
+func rootCommand(started *bool) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "scanbench",
+		Short: "Benchmark vision-language models on raw MRI and CT",
+		Long: `scanbench turns raw MRI and CT into benchmark inputs, runs a model on them, and
+says of each wrong answer whether the lesion was not shown, not seen or not
+reasoned about. It is a research tool, not a medical device.`,
+		Example:       "  scanbench demo\n  scanbench run cases.csv --model openai/gpt-5 --out runs/gpt-5",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), limits.CheckEnv())
+			*started = err == nil
+			return err
+		},
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "devel"
+}
+
+// warn prints a warning on standard error.
+func warn(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "warning:", printable(fmt.Sprintf(format, args...)))
+}
+
+// printable keeps text from a file or a server from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
