@@ -1,0 +1,101 @@
+package encode
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+)
+
+// Limits bound one request. A field of 0 sets no bound.
+type Limits struct {
+	Images       int `json:"images,omitempty"`
+	ImageBytes   int `json:"image_bytes,omitempty"`   // of one image, as base64
+	RequestBytes int `json:"request_bytes,omitempty"` // of the whole body
+	Tokens       int `json:"tokens,omitempty"`        // of the input, as estimated
+	Side         int `json:"side,omitempty"`          // of one image, in pixels
+}
+
+// ProviderLimits returns what a provider's documentation allows. Where that
+// varies by model it is the largest figure, so that nothing is refused here
+// which the server would take.
+func ProviderLimits(provider Provider) Limits {
+	const mb = 1 << 20
+	switch provider {
+	case OpenAI:
+		return Limits{Images: 1500, RequestBytes: 512 * mb}
+	case Anthropic:
+		return Limits{Images: 600, ImageBytes: 10 * mb, RequestBytes: 32 * mb, Side: 8000}
+	case Gemini:
+		return Limits{Images: 3600, RequestBytes: 100 * mb}
+	}
+	return Limits{}
+}
+
+// Or returns l, with each field that is 0 taken from fallback.
+func (l Limits) Or(fallback Limits) Limits {
+	return Limits{
+		Images:       cmp.Or(l.Images, fallback.Images),
+		ImageBytes:   cmp.Or(l.ImageBytes, fallback.ImageBytes),
+		RequestBytes: cmp.Or(l.RequestBytes, fallback.RequestBytes),
+		Tokens:       cmp.Or(l.Tokens, fallback.Tokens),
+		Side:         cmp.Or(l.Side, fallback.Side),
+	}
+}
+
+// Check returns an error that names the first limit which the request passes.
+func (l Limits) Check(provider Provider, prompt Prompt, params Params) error {
+	if over := l.exceeded(provider, prompt, params); over != nil {
+		return over
+	}
+	return nil
+}
+
+// An excess is a quantity that is over its limit.
+type excess struct {
+	quantity  quantity
+	got, most int
+}
+
+type quantity int
+
+const (
+	imageCount quantity = iota
+	imageSide
+	imageBytes
+	requestBytes
+	inputTokens
+)
+
+func (e *excess) Error() string {
+	text := [...]string{
+		imageCount:   "the request has %d images, and the limit is %d; show fewer levels, or join them in a grid layout",
+		imageSide:    "an image is %d pixels long, and the limit is %d; use a smaller size",
+		imageBytes:   "an image takes %d bytes as base64, and the limit is %d; use a smaller size, or JPEG",
+		requestBytes: "the request takes %d bytes, and the limit is %d; use fewer or smaller images, or JPEG",
+		inputTokens:  "the request has about %d tokens, and the limit is %d; use fewer or smaller images",
+	}
+	return fmt.Sprintf(text[e.quantity], e.got, e.most)
+}
+
+func (l Limits) exceeded(provider Provider, prompt Prompt, params Params) *excess {
+	cost := Estimate(provider, prompt, params)
+	var side, largest int
+	for _, img := range prompt.Images() {
+		side, largest = max(side, img.Width, img.Height), max(largest, len(img.Data))
+	}
+	if provider == Anthropic && cost.Images > 20 {
+		l.Side = min(l.Side, 2000) // its rule for many images
+	}
+	for _, e := range []excess{
+		{imageCount, cost.Images, l.Images},
+		{imageSide, side, l.Side},
+		{inputTokens, cost.Tokens(), l.Tokens},
+		{imageBytes, base64.StdEncoding.EncodedLen(largest), l.ImageBytes},
+		{requestBytes, cost.Bytes, l.RequestBytes},
+	} {
+		if e.most > 0 && e.got > e.most {
+			return &e
+		}
+	}
+	return nil
+}
