@@ -1,0 +1,129 @@
+// Package anatomy finds the head and the brain in MRI and CT, and the head's
+// own frame, from the voxels alone: it has no template and no trained model.
+package anatomy
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/scanbench/scanbench/internal/field"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// A Head says where the head lies, as boxes in RAS millimetres.
+type Head struct {
+	Min, Max           volume.Vec // the head, without a CT table
+	BrainMin, BrainMax volume.Vec // a quick estimate of the brain: no neck or face
+}
+
+// ErrNoHead reports scans in which nothing stands out from the background.
+var ErrNoHead = errors.New("no head was found: the voxels are all alike or not numbers; check that the file is a scan")
+
+const (
+	headStep    = 5.0    // mm between samples
+	headSamples = 64     // at most, along an axis
+	airHU       = -400.0 // between air and fat
+	// An adult's head, in mm: from the top of the scalp to the foot of the
+	// cerebellum, and to the brow, above which there is no face.
+	craniumHeight = 155.0
+	vaultHeight   = 80.0
+)
+
+// FindHead finds the head in scans of one patient, with or without skull, neck
+// or CT table. It fails only if every scan is blank.
+func FindHead(scans []*volume.Volume) (Head, error) {
+	var head, brain box
+	for i, scan := range scans {
+		sameGrid := func(other *volume.Volume) bool { return other.Grid == scan.Grid }
+		if head.filled && slices.ContainsFunc(scans[:i], sameGrid) {
+			continue
+		}
+		if s, ok := newSilhouette(scan); ok {
+			head.join(s.bounds(s.mask))
+			brain.join(s.brainBounds())
+		}
+	}
+	if !head.filled {
+		return Head{}, ErrNoHead
+	}
+	return Head{head.min, head.max, brain.min, brain.max}, nil
+}
+
+// A silhouette is the solid shape of the head in one scan, coarsely sampled.
+type silhouette struct {
+	grid   volume.Grid
+	extent box // of the scan
+	image  field.Image
+	floor  float32 // values above it are tissue
+	mask   field.Mask
+}
+
+func newSilhouette(scan *volume.Volume) (silhouette, bool) {
+	s := silhouette{extent: extentOf(scan.Grid)}
+	size := s.extent.size()
+	longest := max(size[0], size[1], size[2])
+	step := max(min(headStep, longest/32), longest/headSamples)
+	if !(step > 0 && step < math.MaxFloat32) {
+		return s, false
+	}
+	s.grid = s.extent.grid(step)
+	s.image = Sample(scan, s.grid)
+	s.floor = tissueFloor(s.image, scan.Sequence)
+	tissue := s.image.Between(s.floor, math.MaxFloat32)
+	// Opening cuts the head from a table, a headrest and specks of noise. Closing
+	// then joins the scalp to the brain across dark bone.
+	s.mask = tissue.FillSlices().Open(1.5).Largest()
+	if s.mask.Count() < tissue.Count()/4 {
+		s.mask = tissue // too thin to open: a slab, or no head at all
+	} else {
+		s.mask = s.mask.Dilate(2).And(tissue).Or(s.mask)
+	}
+	return s, s.mask.Count() > 0
+}
+
+// Sample returns a scan's values on a grid, higher where the scan is shown
+// brighter. Where the scan has no value, the result is NaN.
+func Sample(scan *volume.Volume, grid volume.Grid) field.Image {
+	im := field.NewImage(grid.Size)
+	scan.Sample(im.Data, grid, volume.Linear, float32(math.NaN()))
+	if scan.Inverted && scan.Sequence != volume.CT {
+		for i, v := range im.Data {
+			im.Data[i] = -v
+		}
+	}
+	return im
+}
+
+// tissueFloor returns the value that parts tissue from air. For MRI it is a
+// tenth of the way up the robust range, as in Smith, "Fast robust automated
+// brain extraction" (2002).
+func tissueFloor(im field.Image, sequence volume.Sequence) float32 {
+	values := im.Values(im.Between(-math.MaxFloat32, math.MaxFloat32))
+	low, high := field.Quantile(values, 0.02), field.Quantile(values, 0.98)
+	if high == low { // a small thing in a large field
+		high = field.Quantile(values, 1)
+	}
+	if sequence == volume.CT && low < airHU && high > airHU {
+		return airHU
+	}
+	return low + 0.1*(high-low)
+}
+
+// bounds returns the box round a mask on s.grid, within the scan.
+func (s silhouette) bounds(m field.Mask) box {
+	return boundsOf(m, s.grid).clip(s.extent)
+}
+
+// brainBounds measures down from the top of the head. The vault gives the
+// length and width, since the face and shoulders reach farther than the brain.
+func (s silhouette) brainBounds() box {
+	head := s.bounds(s.mask)
+	step := s.grid.Affine[2][2]
+	_, last, _ := s.mask.Bounds()
+	vault := field.Mask{Size: s.mask.Size, Data: slices.Clone(s.mask.Data)}
+	clear(vault.Data[:max(0, last[2]-int(vaultHeight/step))*vault.Size[0]*vault.Size[1]])
+	brain := s.bounds(vault)
+	brain.min[2] = max(head.min[2], head.max[2]-craniumHeight)
+	return brain
+}

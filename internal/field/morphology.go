@@ -1,0 +1,132 @@
+package field
+
+import "math"
+
+// Dilate returns the voxels within radius of a voxel of m.
+func (m Mask) Dilate(radius float64) Mask { return pack(m).dilate(radius).unpack() }
+
+// Erode returns the voxels of m that are farther than radius from every other
+// voxel of the box. What lies beyond the box wears nothing away, so a head cut
+// by the edge of a scan keeps its cut face.
+func (m Mask) Erode(radius float64) Mask { return pack(m).erode(radius).unpack() }
+
+// Open removes the parts of m that a ball of the given radius does not fit in.
+func (m Mask) Open(radius float64) Mask { return pack(m).erode(radius).dilate(radius).unpack() }
+
+// Close fills the gaps in m that a ball of the given radius does not fit in.
+// The ball may reach beyond the box, so m does not stick to a nearby face.
+func (m Mask) Close(radius float64) Mask {
+	margin := int(radius)
+	return packWithin(m, margin).dilate(radius).erode(radius).unpackWithin(margin)
+}
+
+// bitmap is a mask with 64 voxels to a word, in which a whole row moves at once.
+type bitmap struct {
+	size  [3]int
+	words int // in a row
+	bits  []uint64
+}
+
+func newBitmap(size [3]int) bitmap {
+	words := (size[0] + 63) / 64
+	return bitmap{size, words, make([]uint64, words*size[1]*size[2])}
+}
+
+func (b bitmap) row(j, k int) []uint64 { return b.bits[(j+k*b.size[1])*b.words:][:b.words] }
+
+func pack(m Mask) bitmap { return packWithin(m, 0) }
+
+// packWithin leaves an empty margin on every side of m.
+func packWithin(m Mask, margin int) bitmap {
+	b := newBitmap([3]int{m.Size[0] + 2*margin, m.Size[1] + 2*margin, m.Size[2] + 2*margin})
+	for k := range m.Size[2] {
+		for j := range m.Size[1] {
+			row, word, at := b.row(j+margin, k+margin), uint64(0), uint(margin)
+			for _, in := range m.Data[(j+k*m.Size[1])*m.Size[0]:][:m.Size[0]] {
+				word |= bit(in) << (at % 64)
+				if at++; at%64 == 0 {
+					row[at/64-1], word = word, 0
+				}
+			}
+			if at%64 != 0 {
+				row[at/64] = word
+			}
+		}
+	}
+	return b
+}
+
+func (b bitmap) unpack() Mask { return b.unpackWithin(0) }
+
+func (b bitmap) unpackWithin(margin int) Mask {
+	m := NewMask([3]int{b.size[0] - 2*margin, b.size[1] - 2*margin, b.size[2] - 2*margin})
+	for k := range m.Size[2] {
+		for j := range m.Size[1] {
+			row, out := b.row(j+margin, k+margin), m.Data[(j+k*m.Size[1])*m.Size[0]:][:m.Size[0]]
+			for i := range out {
+				at := uint(i + margin)
+				out[i] = row[at/64]>>(at%64)&1 != 0
+			}
+		}
+	}
+	return m
+}
+
+// not leaves the spare bits at the end of each row clear.
+func (b bitmap) not() bitmap {
+	out := newBitmap(b.size)
+	for i, word := range b.bits {
+		out.bits[i] = ^word
+	}
+	spare := uint(b.words*64 - b.size[0])
+	for i := b.words - 1; i < len(out.bits) && b.words > 0; i += b.words {
+		out.bits[i] &= math.MaxUint64 >> spare
+	}
+	return out
+}
+
+func (b bitmap) erode(radius float64) bitmap { return b.not().dilate(radius).not() }
+
+// dilate treats the ball as a bundle of rods along the first axis. Rods are
+// added longest first, and the whole result is widened by a voxel between one
+// length and the next.
+func (b bitmap) dilate(radius float64) bitmap {
+	out, reach := newBitmap(b.size), int(radius)
+	for half := reach; half >= 0; half-- {
+		for dk := -reach; dk <= reach; dk++ {
+			for dj := -reach; dj <= reach; dj++ {
+				if rest := radius*radius - float64(dj*dj+dk*dk); rest >= 0 && int(math.Sqrt(rest)) == half {
+					out.addShifted(b, dj, dk)
+				}
+			}
+		}
+		if half > 0 {
+			out.widen()
+		}
+	}
+	return out
+}
+
+func (b bitmap) addShifted(src bitmap, dj, dk int) {
+	first, rows := max(0, -dj), b.size[1]-max(dj, -dj)
+	for k := max(0, -dk); k < min(b.size[2], b.size[2]-dk) && rows > 0; k++ {
+		to := b.bits[(first+k*b.size[1])*b.words:][:rows*b.words]
+		from := src.bits[(first+dj+(k+dk)*b.size[1])*b.words:][:len(to)]
+		for i := range to {
+			to[i] |= from[i]
+		}
+	}
+}
+
+func (b bitmap) widen() {
+	for at := 0; at < len(b.bits); at += b.words {
+		row, carry := b.bits[at:at+b.words], uint64(0)
+		for i, word := range row {
+			row[i] = word | word<<1 | word>>1 | carry
+			if i+1 < len(row) {
+				row[i] |= row[i+1] << 63
+			}
+			carry = word >> 63
+		}
+	}
+}
