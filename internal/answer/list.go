@@ -1,0 +1,128 @@
+package answer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	listItem   = regexp.MustCompile(`^(\s*)(?:#+\s*)?(\*\*)?(?:(\(?\d{1,2}[.):])(?:\s+|\*\*\s*)|[-*+•–]\s+)(.*)`)
+	inlineItem = regexp.MustCompile(`[,;]?\s+\(?[2-9][.)]\s+`)
+	// A label that ranks an item and does not name it.
+	rankLabel = regexp.MustCompile(`(?i)^(?:(?:the|most|more|less|least|likely|probable|possible|possibly|primary|secondary|main|top|leading|final|first|second|third|other|alternative|differential|diagnosis|diagnoses|answer|choice|consideration|rank|#?\d+)\s*)+(?::|\s[-–—]\s)\s*`)
+	gloss     = regexp.MustCompile(`:\s|\s[-–]\s|—|\s(?:because|given|since)\s`)
+	odds      = regexp.MustCompile(`(?i)\s*[(\[](?:most likely|less likely|(?:(?:probability|confidence|likelihood):? ?)?~?\d+(?:\.\d+)? ?%)[)\]]`)
+	// Signs that an item is a step of reasoning, a finding or advice.
+	stepWords = regexp.MustCompile(`(?i)^(?:step|first|next|then|finally|look|review|assess|analy[sz]e|consider|identify|examine|evaluate|check|compare|note|obtain|order|consult|rule|start|determine|summari[sz]e)\b|\b(?:is|are|was|were|has|have|shows?|suggests?|indicates?|reveals?|presents?|argues?|favou?rs?|should|would|we|patient|history|findings?|symptoms|presentation|imaging|location|signal|enhancement|enhancing|\w+intens\w+|mass effect|year-old)\b`)
+	listIntro = regexp.MustCompile(`(?i)differential|diagnos[ei]s|possibilit|considerations|candidates|\bcauses\b|could (?:be|represent)`)
+	stepIntro = regexp.MustCompile(`(?i)reasoning|resoning|rationale|\bsteps?\b|\bthink|thought|analysis|findings:|features|evidence|observ|recommend|\btests?\b|work-?up|support|because|\bprovide\b|\bneed\b|\bwhy\b`)
+)
+
+// A list is a run of numbered or bulleted items, without those nested in them.
+type list struct {
+	intro string // the line before it
+	items []string
+}
+
+func findLists(text string) []list {
+	var lists []list
+	var intro string
+	var open, numbered bool
+	var indent int
+	for l := range strings.SplitSeq(text, "\n") {
+		m := listItem.FindStringSubmatch(l)
+		if m == nil {
+			if strings.TrimSpace(l) != "" && (!open || !strings.HasPrefix(l, " ")) {
+				intro, open = l, false
+			}
+			continue
+		}
+		number := strings.Trim(m[3], "().:")
+		switch {
+		case open && (len(m[1]) > indent+1 || numbered && number == ""):
+			continue
+		case !open && numbered && number != "" && number != "1":
+			// The numbering goes on after a paragraph about the last item.
+		case !open || number == "1" && !numbered:
+			lists = append(lists, list{intro: intro})
+			indent, numbered = len(m[1]), number != ""
+		}
+		open = true
+		last := &lists[len(lists)-1]
+		last.items = append(last.items, inlineItems(m[4], number)...)
+	}
+	return lists
+}
+
+// inlineItems splits "1. A 2. B 3. C", given what follows the first number.
+func inlineItems(text, number string) []string {
+	if first := inlineItem.FindString(text); number == "1" && strings.Contains(first, "2") && !numberedThing.MatchString(text) {
+		return inlineItem.Split(text, -1)
+	}
+	return []string{text}
+}
+
+var numberedThing = regexp.MustCompile(`(?i)(?:type|grade|stage) 2[.)]`)
+
+// names returns the items without their labels and explanations.
+func (l list) names() []string {
+	var names []string
+	for _, item := range l.items {
+		names = append(names, itemName(item))
+	}
+	return names
+}
+
+// isDifferential tells a list of diagnoses from one of steps, findings or advice.
+func (l list) isDifferential() bool {
+	if stepIntro.MatchString(l.intro) && !strings.Contains(strings.ToLower(l.intro), "differential") {
+		return false
+	}
+	names := l.names()
+	if listIntro.MatchString(l.intro) {
+		return isName(names[0])
+	}
+	return !slices.ContainsFunc(names, func(name string) bool { return !isName(name) })
+}
+
+// isName reports whether text reads as the name of something and not as a sentence.
+func isName(text string) bool {
+	const longest = 14 // words
+	text, _, _ = strings.Cut(text, "(")
+	return text != "" && wordCount(text) <= longest && !stepWords.MatchString(text)
+}
+
+// itemName cuts "Most likely: **Glioblastoma** (70%) - ring enhancement" to the name.
+func itemName(item string) string {
+	item = odds.ReplaceAllString(rankLabel.ReplaceAllString(plain(item), ""), "")
+	depth, from := 0, 0
+	for _, at := range gloss.FindAllStringIndex(item, -1) {
+		depth += strings.Count(item[from:at[0]], "(") - strings.Count(item[from:at[0]], ")")
+		if from = at[0]; depth <= 0 && from > 0 {
+			return plain(item[:from])
+		}
+	}
+	return plain(item)
+}
+
+// tableNames returns the diagnosis column of the first Markdown table that has one.
+func tableNames(text string) []string {
+	var names []string
+	column := -1
+	for l := range strings.SplitSeq(text, "\n") {
+		row, isRow := strings.CutPrefix(strings.TrimSpace(l), "|")
+		cells := strings.Split(row, "|")
+		switch {
+		case !isRow && names != nil:
+			return names
+		case !isRow:
+			column = -1
+		case column < 0:
+			column = slices.IndexFunc(cells, func(cell string) bool { return strings.Contains(title(cell), "diagnos") })
+		case column < len(cells) && title(cells[column]) != "":
+			names = append(names, itemName(cells[column]))
+		}
+	}
+	return names
+}
