@@ -45,7 +45,7 @@ func (a *anatomy) paint(t *tissue, p point) uint8 {
 
 // paintCoverings draws the scalp, the skull and the face.
 func (a *anatomy) paintCoverings(t *tissue, p point, depth, cavity float64) {
-	grain := a.ripple.at(p.plus(a.offset), 11)
+	grain := 0.7 * a.ripple.at(p.plus(a.offset), 13)
 	soft := skin
 	soft.mix(&fat, a.inside(depth-1.8)*(0.88+0.06*grain))
 	if depth > 4 {
@@ -69,7 +69,7 @@ func (a *anatomy) paintFace(t *tissue, p point, grain float64) {
 	if p.y < 0 {
 		return
 	}
-	orbit := tube(p, []bead{{point{31, 53, -36}, 16}, {point{19, 24, -33}, 5}})
+	orbit := tube(p, []bead{{point{31, 53, -37}, 15}, {point{20, 28, -35}, 5}})
 	t.mix(&bone, a.inside(meet(orbit+2, 56-p.y, 2)))
 	t.mix(&fat, a.inside(orbit))
 	t.mix(&muscle, a.inside(tube(p, opticNerve)))
@@ -88,13 +88,13 @@ type matter struct{ brain, white float64 }
 // paintBrain draws the brain over fluid. Swelling, from 0 to 1, closes the sulci.
 func (a *anatomy) paintBrain(t *tissue, p point, l *layers, swelling float64) matter {
 	var m matter
+	wobble := a.ripple.at(p.plus(a.offset), 25)
 	if l[cerebrumLayer] > -3 {
-		pial := a.pialDepth(p, l, swelling)
-		m = matter{a.inside(pial), clamp(0.5 + (pial-2.9)*a.sharp*0.7)}
+		pial := a.pialDepth(p, l, swelling, wobble)
+		m = matter{a.inside(pial), clamp(0.5 + (pial-3.1)*a.sharp*0.7)}
 	}
 	if depth := float64(l[hindbrainLayer]); depth > -3 {
 		// Folia are thin leaves that curve round the peduncles.
-		wobble := a.ripple.at(p.plus(a.offset), 24)
 		leaf := math.Sin(1.15*p.minus(point{0, -34, -22}).length() + 1.1*wobble)
 		gap := clamp(leaf-0.4) * clamp(1-depth/12) * (0.3 + 0.3*a.atrophy)
 		m.brain = max(m.brain, a.inside(depth)*(1-gap))
@@ -104,10 +104,10 @@ func (a *anatomy) paintBrain(t *tissue, p point, l *layers, swelling float64) ma
 		m = matter{max(m.brain, stem), max(m.white, 0.85*stem)}
 	}
 	brain := grey
-	brain.mix(&white, m.white)
+	brain.mix(&white, m.white*(0.94+0.025*wobble))
 	deep := clamp(0.5 + float64(l[nucleiLayer])*a.sharp*0.6)
 	brain.mix(&nuclei, deep)
-	ventricle := a.inside(float64(l[ventricleLayer]) - 0.3 + 1.8*a.atrophy - 1.5*swelling)
+	ventricle := a.inside(float64(l[ventricleLayer]) - 0.3 + 1.8*a.atrophy - 1.5*swelling + 0.25*wobble)
 	if p.z > 9 { // the septum pellucidum
 		ventricle *= 1 - 0.8*a.inside(0.7-math.Abs(p.x))
 	}
@@ -118,18 +118,18 @@ func (a *anatomy) paintBrain(t *tissue, p point, l *layers, swelling float64) ma
 }
 
 // pialDepth returns how far p lies beneath the folded surface of the cerebrum.
-func (a *anatomy) pialDepth(p point, l *layers, swelling float64) float64 {
-	gap := (0.4+0.65*a.atrophy)*(1-swelling) - 0.7*swelling // half the width of a sulcus
+func (a *anatomy) pialDepth(p point, l *layers, swelling, wobble float64) float64 {
+	gap := (0.25+0.65*a.atrophy)*(1-swelling) - 0.7*swelling // half the width of a sulcus
 	x := math.Abs(p.x)
 	surface := meet(float64(l[cerebrumLayer])+0.4-a.atrophy+swelling, sheet(x, callosalDepth(p))-gap-0.5, 5)
-	if surface > 27 {
-		return min(surface, sylvianDistance(x, p.y, p.z)-gap)
+	fissure := sylvianDistance(x, p.y, p.z, wobble) - 1.3*gap
+	if surface > 30 {
+		return min(surface, fissure)
 	}
 	// Sulci keep clear of the deep structures.
-	clear := max(float64(l[ventricleLayer])+12, float64(l[nucleiLayer])+9, 0)
-	sulcus := a.sulcusDistance(p, l, surface, clear) - gap*(1.15-surface/25)
-	fissure := sylvianDistance(x, p.y, p.z) - 1.5*gap
-	return meet(meet(surface, fissure, 3), sulcus, 3.2)
+	clear := max(float64(l[ventricleLayer])+12, float64(l[nucleiLayer])+11, 0)
+	sulcus := a.sulcusDistance(p, l, surface, clear) - gap*(1.15-surface/30)
+	return meet(meet(surface, fissure, 3), sulcus, 4)
 }
 
 // callosalDepth is the part of the midline where the hemispheres are joined.
@@ -140,22 +140,22 @@ func callosalDepth(p point) float64 {
 
 // sylvianDistance is the distance to the lateral fissure: a cleft that rises
 // towards the back, and opens out over the insula.
-func sylvianDistance(x, y, z float64) float64 {
+func sylvianDistance(x, y, z, wobble float64) float64 {
 	if x < 25 {
 		return 40 - x
 	}
-	height := z - 1 + 0.36*y
+	height := z - 1 + 0.42*y
 	along := math.Abs(y+7) / 27
-	insula := sheet(x-42+5*along*along+0.06*y, 14*(math.Sqrt(along*along+height*height/260)-1))
-	return min(insula, sheet(0.7*height, max(41-x, -42-y, y-26)))
+	insula := sheet(x-42+5*along*along+0.06*y+1.1*wobble, 14*(math.Sqrt(along*along+height*height/260)-1))
+	return min(insula, sheet(2*height+3*wobble, max(41-x, -36-y, y-26)))
 }
 
 // sulcusDistance finds the nearest sulcus. Sulci follow the zero crossings of
 // the ripple on the surface, and run inwards from there to a varying depth.
 func (a *anatomy) sulcusDistance(p point, l *layers, depth, clear float64) float64 {
-	const wavelength, step = 27, 1.5
+	const wavelength, step = 25, 1.5
 	out := point{float64(l[outwardLayer]), float64(l[outwardLayer+1]), float64(l[outwardLayer+2])}
-	foot := point{math.Abs(p.x), p.y, p.z}.plus(out.times(0.8 * depth)).plus(a.offset)
+	foot := point{math.Abs(p.x), p.y, p.z}.plus(out.times(0.6 * depth)).plus(a.offset)
 	if p.x < 0 { // the two hemispheres fold differently
 		foot = foot.plus(point{31, 47, 13})
 	}
@@ -165,9 +165,9 @@ func (a *anatomy) sulcusDistance(p point, l *layers, depth, clear float64) float
 		a.ripple.at(point{foot.x, foot.y + step, foot.z}, wavelength) - height,
 		a.ripple.at(point{foot.x, foot.y, foot.z + step}, wavelength) - height,
 	}.times(1 / step)
-	along := slope.minus(out.times(0.7 * slope.dot(out))).length()
-	floor := 12 + 4.5*a.ripple.at(foot, 43)
-	return sheet(height/(0.8*along+0.04), max(depth-min(floor, 21), 0)+clear)
+	along := slope.minus(out.times(0.85 * slope.dot(out))).length()
+	floor := 15 + 4.5*a.ripple.at(foot, 43)
+	return sheet(height/(0.8*along+0.04), max(depth-min(floor, 24), 0)+clear)
 }
 
 // paintDura draws the falx and the superior sagittal sinus.

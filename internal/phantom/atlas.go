@@ -34,7 +34,7 @@ type (
 
 var (
 	lateralVentricle = []bead{
-		{point{16, 28, 5}, 2.2}, {point{9, 21, 9}, 4.6}, {point{5.5, 8, 15}, 4.6}, {point{8, -8, 22}, 5.2},
+		{point{17, 27, 6}, 2.4}, {point{8, 20, 9}, 4.8}, {point{5.5, 8, 15}, 4.6}, {point{8, -8, 22}, 5.2},
 		{point{14, -26, 23}, 5.4}, {point{24, -41, 14}, 6.2}, {point{27, -54, 8}, 3.4}, {point{23, -72, 4}, 0.4},
 	}
 	temporalHorn = []bead{{point{25, -41, 12}, 5}, {point{32, -33, -2}, 2}, {point{33, -18, -14}, 0.6}, {point{28, -7, -21}, 1.4}}
@@ -55,9 +55,9 @@ var sharedAtlas = sync.OnceValue(func() atlas {
 
 func drawLayers(p point) layers {
 	vault := vaultDepth(p)
-	cerebellum := ellipsoid(p, point{19, -60, -35}, point{35, 29, 23})
+	cerebellum := meet(ellipsoid(p, point{17, -60, -33}, point{35, 29, 25}), -0.55*p.x-0.3*math.Abs(p.y+48)+0.85*(-4-p.z), 5) // under the tent
 	stem := tube(p, brainstem)
-	cavity := join(join(vault+2, cerebellum+2.5, 9), stem+4.5, 6)
+	cavity := join(join(vault+1.4, cerebellum+1.2, 7), stem+4, 5)
 	face := join(ellipsoid(p, point{0, 24, -52}, point{66, 56, 66}), ellipsoid(p, point{0, -38, -75}, point{66, 62, 75}), 12)
 	nose := ellipsoid(p, point{0, 76, -60}, point{9, 18, 26})
 	l := layers{
@@ -68,9 +68,9 @@ func drawLayers(p point) layers {
 		return l
 	}
 	// The tentorium and the basal cisterns part the cerebrum from what lies below.
-	cistern := max(stem+3.5-6*clamp((p.z+14)/8), ellipsoid(p, point{0, -2, -26}, point{17, 17, 14}))
-	l[cerebrumLayer] = float32(meet(meet(vault, -cerebellum-2, 4), -cistern, 3))
-	l[hindbrainLayer] = float32(meet(cerebellum, -stem-2, 3))
+	cistern := max(stem+2.5-9*clamp((p.z+15)/10), ellipsoid(p, point{0, -4, -29}, point{15, 15, 14}))
+	l[cerebrumLayer] = float32(meet(meet(vault, -cerebellum-0.3, 3), -cistern, 3))
+	l[hindbrainLayer] = float32(meet(cerebellum, -stem-1.5+4*clamp((-p.y-30)/8), 3))
 	l[stemLayer] = float32(join(stem, tube(p, peduncle), 3))
 	l[nucleiLayer] = float32(nucleiDepth(p))
 	l[ventricleLayer] = float32(ventricleDepth(p))
@@ -81,10 +81,10 @@ func drawLayers(p point) layers {
 
 // vaultDepth is the outline of both hemispheres together.
 func vaultDepth(p point) float64 {
-	narrowed := point{p.x * (1 + 0.0011*(p.y+25)), p.y, p.z} // the forehead is narrower than the parietal bosses
-	dome := ellipsoid(narrowed, point{0, -18, 11}, point{66, 86, 64})
-	floor := p.z + 34 - 16*clamp((p.y+5)/30) // the orbits lift the frontal lobes
-	temporal := ellipsoid(p, point{41, -13, -19}, point{22, 39, 22})
+	narrowed := point{p.x * (1 + 0.0008*(p.y+25)), p.y, p.z} // the forehead is narrower than the parietal bosses
+	dome := join(ellipsoid(narrowed, point{0, -18, 13}, point{66, 85, 63}), ellipsoid(p, point{9, 32, 1}, point{33, 31, 27}), 5)
+	floor := p.z + 38 - 16*clamp((p.y+5)/30) // the orbits lift the frontal lobes
+	temporal := ellipsoid(p, point{39, -17, -18}, point{24, 42, 23})
 	return join(meet(dome, floor, 10), temporal, 8)
 }
 

@@ -70,7 +70,7 @@ func (a *anatomy) paintLesion(t *tissue, l *lesion, p point, m matter, label uin
 	if l.oedema > 0 && (label == 0 || label == oedemaLabel) {
 		// Vasogenic oedema runs along white matter and spares the cortex, which gives it fingers.
 		halo := clamp(0.5+(depth+l.oedema*(1+0.25*a.ripple.at(q, 34)))/3) * max(m.white, m.brain*clamp(1+depth/4)) * ownSide
-		t.mix(&oedema, halo*(0.88+0.03*grain))
+		t.mix(&oedema, halo*min(0.9+0.03*grain+0.012*depth, 1))
 		if halo > 0.5 {
 			label = oedemaLabel
 		}
@@ -82,15 +82,16 @@ func (a *anatomy) paintLesion(t *tissue, l *lesion, p point, m matter, label uin
 	if share == 0 {
 		return label
 	}
+	mottle := a.ripple.at(q, 6.5)
 	body, bodyLabel := *l.core, uint8(coreLabel)
 	if l.rim != nil {
 		rim := a.inside(l.rimWidth*(1+0.22*grain-0.25*lobes) - depth)
-		body.mix(l.rim, rim)
+		body.mix(l.rim, rim*(0.87+0.07*mottle))
 		if rim > 0.5 {
 			bodyLabel = l.rimLabel
 		}
 	}
-	strength := l.strength * (0.92 + 0.04*grain)
+	strength := l.strength * (0.92 + 0.03*grain + 0.03*mottle)
 	if !l.mass {
 		strength *= 1 - 0.18*m.white
 	}

@@ -21,16 +21,16 @@ var (
 	fluid    = tissue{140, 145, 1050, 60, 55, 3000, 6}
 	dura     = tissue{300, 560, 330, 200, 70, 1500, 52}
 	vein     = tissue{330, 980, 120, 110, 40, 900, 50}
-	grey     = tissue{470, 490, 500, 480, 390, 860, 38}
+	grey     = tissue{440, 465, 530, 500, 390, 860, 38}
 	nuclei   = tissue{540, 555, 430, 440, 350, 780, 36}
 	white    = tissue{660, 665, 340, 380, 325, 740, 27}
 
 	oedema     = tissue{460, 465, 740, 760, 370, 1500, 17}
-	tumour     = tissue{440, 1120, 590, 660, 470, 950, 39}
+	tumour     = tissue{440, 1180, 590, 660, 470, 950, 39}
 	necrosis   = tissue{280, 290, 930, 520, 190, 2100, 15}
 	infarcted  = tissue{410, 425, 650, 680, 950, 380, 17}
 	clot       = tissue{540, 550, 170, 200, 170, 480, 72}   // deoxyhaemoglobin: the first three days
-	olderClot  = tissue{1000, 1010, 200, 260, 230, 520, 62} // intracellular methaemoglobin: the first week
+	olderClot  = tissue{1100, 1110, 200, 260, 230, 520, 62} // intracellular methaemoglobin: the first week
 	plaque     = tissue{440, 450, 760, 830, 430, 1200, 19}
 	activeEdge = tissue{480, 980, 700, 800, 500, 950, 22}
 )
