@@ -30,12 +30,13 @@ type Request struct {
 
 // A Reply is a model's answer.
 type Reply struct {
-	Status   Status `json:"status"` // empty means OK
-	Text     string `json:"text"`   // the answer, without thoughts
-	Thoughts string `json:"thoughts,omitempty"`
-	Usage    Usage  `json:"usage,omitzero"`
-	Cached   bool   `json:"cached,omitempty"`  // served by the response cache, at no cost
-	Warning  string `json:"warning,omitempty"` // such as usage too small to have held the images
+	Status   Status  `json:"status"` // empty means OK
+	Text     string  `json:"text"`   // the answer, without thoughts
+	Thoughts string  `json:"thoughts,omitempty"`
+	Usage    Usage   `json:"usage,omitzero"`
+	Cost     float64 `json:"cost,omitempty"`    // at Options.Prices, from an estimate where the server reports no usage
+	Cached   bool    `json:"cached,omitempty"`  // served by the response cache, at no cost
+	Warning  string  `json:"warning,omitempty"` // such as usage too small to have held the images
 }
 
 // Status says how a reply ended.

@@ -1,0 +1,165 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A complaint is an error as a server words it. The providers' shapes overlap
+// enough for one reader.
+type complaint struct {
+	status  int
+	message string
+	param   string        // the field at fault
+	text    string        // the whole body in lower case, where codes and types are sought
+	delay   time.Duration // Gemini puts it in the body
+}
+
+// readComplaint reads an error body. Inside an HTTP 200 the status is taken
+// from the body.
+func readComplaint(status int, body []byte) complaint {
+	c := complaint{status: status, text: strings.ToLower(string(body))}
+	var fields map[string]any
+	if json.Unmarshal(body, &fields) != nil {
+		var list []map[string]any // Gemini's compatible endpoint wraps it in an array
+		if json.Unmarshal(body, &list) == nil && len(list) > 0 {
+			fields = list[0]
+		}
+	}
+	// Older vLLM has the fields at the top, and Anthropic's batches nest them twice.
+	for inner, ok := fields, true; ok; inner, ok = fields["error"].(map[string]any) {
+		fields = inner
+	}
+	text := func(name string) string { s, _ := fields[name].(string); return s }
+	c.message = cmp.Or(text("message"), text("error"), text("detail"), string(body))
+	c.param = text("param")
+	if metadata, ok := fields["metadata"].(map[string]any); ok { // OpenRouter quotes its upstream
+		raw, _ := metadata["raw"].(string)
+		c.message = strings.TrimSpace(c.message + " " + raw)
+	}
+	details, _ := fields["details"].([]any)
+	for _, detail := range details {
+		info, _ := detail.(map[string]any)
+		if delay, ok := info["retryDelay"].(string); ok {
+			c.delay = parseDelay(strings.TrimSuffix(delay, "s"), time.Second)
+		}
+	}
+	if status < http.StatusMultipleChoices {
+		code, _ := fields["code"].(float64)
+		if code < 400 || code > 599 {
+			code, _ = strconv.ParseFloat(text("code"), 64)
+		}
+		c.status = cmp.Or(statusOfName[text("code")], statusOfName[text("type")], http.StatusInternalServerError)
+		if code >= 400 && code <= 599 {
+			c.status = int(code)
+		}
+	}
+	return c
+}
+
+var statusOfName = map[string]int{
+	"invalid_request_error": 400, "context_length_exceeded": 400, "content_filter": 400, "batch_expired": 400,
+	"authentication_error": 401, "invalid_api_key": 401, "billing_error": 402, "permission_error": 403,
+	"not_found_error": 404, "model_not_found": 404, "request_too_large": 413,
+	"rate_limit_error": 429, "rate_limit_exceeded": 429, "slow_down": 429, "overloaded_error": 529,
+}
+
+// Codes and phrases, in lower case, for what the status alone does not tell.
+var (
+	spentSigns = []string{
+		"insufficient_quota", "credit_balance_exhausted", "spend_limit", "usage_limit_exceeded", "billing_hard_limit", // OpenAI
+		"credit balance is too low", "api usage limits", // Anthropic
+		"perday", // Gemini's quotaId
+	}
+	keySigns   = []string{"api_key_invalid", "api key not valid", "api key expired"} // Gemini, as a 400
+	blindSigns = []string{
+		"image input is not supported", // llama.cpp without a projector, as a 500
+		"is not a multimodal model", "only supported by certain models", "does not support image", "does not support vision",
+	}
+	filterSigns = []string{
+		"content_filter", "content_policy_violation", "invalid_prompt", "cyber_policy", "bio_policy",
+		"content filtering policy", // Anthropic
+		"flagged_input",            // OpenRouter
+	}
+	sizeSigns = []string{
+		"context_length_exceeded", "exceed_context_size", "context length", "context window", "context limit", "context size",
+		"prompt is too long", "input token count", "maximum model length", "too many images",
+		"request too large", // OpenAI, as a 429, when one request is over a minute's allowance
+	}
+	settingSigns = []string{
+		"unsupported_parameter", "unsupported_value", "unknown_parameter", "unrecognized request argument",
+		"model_not_found", "not a valid model", "invalid model", "failed_precondition",
+		"temperature", "max_tokens", "max_completion_tokens", "maxoutputtokens", "max_output_tokens",
+		"effort", "thinking", "mediaresolution", "media_resolution", "image_url.detail",
+	}
+)
+
+func (c complaint) mentions(signs []string) bool {
+	// A validation error may quote the whole request, settings and all, so only its start counts.
+	const start = 4000
+	text := c.text[:min(len(c.text), start)]
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+}
+
+// filtered reports a prompt that a safety filter blocked, which is an outcome
+// and not a failure.
+func (c complaint) filtered() bool {
+	return (c.status == http.StatusBadRequest || c.status == http.StatusForbidden) && c.mentions(filterSigns)
+}
+
+// keyCure is completed with the name of the variable.
+const keyCure = "check the key"
+
+// classify says what to do next, and what the user can do.
+func (c complaint) classify() (_ class, cure string) {
+	switch status := c.status; {
+	case status == http.StatusPaymentRequired && c.delay > 0: // OpenRouter, while other calls hold the credit
+		return rateLimited, ""
+	case status == http.StatusPaymentRequired || c.mentions(spentSigns):
+		return fatal, "the account's credit or quota is spent"
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || c.mentions(keySigns):
+		return fatal, keyCure
+	case c.mentions(blindSigns):
+		return fatal, "this model takes no images; load its vision projector, or put --reader in front of it"
+	case status == http.StatusRequestEntityTooLarge || c.mentions(sizeSigns):
+		return rejected, "lower --count or --size"
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented:
+		return fatal, "check the model's name and the base URL, which often ends in /v1"
+	case status == http.StatusTooManyRequests:
+		return rateLimited, ""
+	case status == http.StatusServiceUnavailable || status == 529:
+		return overloaded, ""
+	case status == http.StatusRequestTimeout || status == http.StatusConflict || status >= http.StatusInternalServerError:
+		return fault, ""
+	case c.mentions(settingSigns) || c.param != "" && !strings.HasPrefix(c.param, "messages") && !strings.Contains(c.param, "image"):
+		return fatal, "change the setting that the server rejects"
+	}
+	return rejected, ""
+}
+
+// retryAfter returns the wait that a response's headers ask for, or 0.
+func retryAfter(header http.Header) time.Duration {
+	after := header.Get("Retry-After")
+	if delay := cmp.Or(parseDelay(header.Get("Retry-After-Ms"), time.Millisecond), parseDelay(after, time.Second)); delay > 0 {
+		return delay
+	}
+	if when, err := http.ParseTime(after); err == nil {
+		return max(time.Until(when), 0)
+	}
+	return 0
+}
+
+// parseDelay returns 0 for what is not a number, and a little more for "0".
+func parseDelay(number string, unit time.Duration) time.Duration {
+	n, err := strconv.ParseFloat(number, 64)
+	if err != nil || !(n >= 0) {
+		return 0
+	}
+	const longest = 1000 * time.Hour
+	return max(time.Duration(min(n*float64(unit), float64(longest))), time.Millisecond)
+}

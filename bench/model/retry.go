@@ -1,0 +1,163 @@
+package model
+
+import (
+	"context"
+	"math/rand/v2"
+	"sync"
+	"time"
+)
+
+const (
+	patience     = 3 * time.Minute // the longest that one call waits while the server answers nobody
+	firstContact = time.Second     // how long a server that has never answered may refuse connections
+	restartGrace = 8 * time.Second // the same for one that has
+
+	// One bad case fails several calls in a row, and must not stop the run. So once
+	// a call has used all its tries, the next ones get few, and it takes many such
+	// calls, or a long time, to call it an outage.
+	outageRetries = 4
+	outageCalls   = 20
+	outageTime    = 15 * time.Minute
+
+	timeoutTries = 3
+)
+
+// A retrier tries calls again, and tells one bad request from a server that is gone.
+type retrier struct {
+	retries int
+
+	mu          sync.Mutex
+	successes   int
+	lost        int // calls given up since the last success
+	lostSince   time.Time
+	unreachable time.Time // since when no connection has been made; zero if the last try made one
+}
+
+func newRetrier(retries int) *retrier { return &retrier{retries: retries} }
+
+func (r *retrier) wrap(next Model) Model {
+	return Func(func(ctx context.Context, request Request) (reply Reply, err error) {
+		err = r.do(ctx, func() (err error) {
+			reply, err = next.Ask(ctx, request)
+			return err
+		})
+		return reply, err
+	})
+}
+
+// effort is what one call has used up.
+type effort struct {
+	tries     int
+	byClass   map[class]int
+	waited    time.Duration
+	successes int // of all calls, when this one last looked
+}
+
+// do calls try until it succeeds or there is no more hope.
+func (r *retrier) do(ctx context.Context, try func() error) error {
+	e := effort{byClass: map[class]int{}, successes: -1}
+	for {
+		start := time.Now()
+		err := try()
+		f := asFailure(err)
+		if f != nil && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		successes := r.observe(f)
+		if f == nil || f.class == rejected || f.class == fatal {
+			return err
+		}
+		if f.class == timedOut {
+			e.waited += time.Since(start)
+		}
+		e.byClass[f.class]++
+		pause := backoff(f, e.byClass[f.class])
+		// Waiting one's turn at a rate limit, while others get through, uses up nothing.
+		if f.class != rateLimited || successes == e.successes {
+			e.tries++
+			e.waited += pause
+		}
+		e.successes = successes
+		if err := r.verdict(f, e); err != nil {
+			return err
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+// observe notes how a try ended, and returns the number of successes so far.
+func (r *retrier) observe(f *failure) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case f == nil:
+		r.successes++
+		r.lost, r.unreachable = 0, time.Time{}
+	case f.class != unreachable:
+		r.unreachable = time.Time{}
+	case r.unreachable.IsZero():
+		r.unreachable = time.Now()
+	}
+	return r.successes
+}
+
+// verdict returns the error with which to give up, or nil to try again.
+func (r *retrier) verdict(f *failure, e effort) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	retries, grace := r.retries, restartGrace
+	if r.lost > 0 {
+		retries = min(retries, outageRetries)
+	}
+	if r.successes == 0 {
+		grace = firstContact
+	}
+	spent := e.tries > retries || e.waited > patience || e.byClass[timedOut] >= timeoutTries || f.class == crashed
+	switch {
+	case f.class == unreachable && !r.unreachable.IsZero() && (spent || time.Since(r.unreachable) > grace):
+		return failuref(fatal, "%s; check that the server is running and that the base URL is right", f.message)
+	case f.delay > patience:
+		return failuref(fatal, "%s; it asks for a wait of %v, so resume after that", f.message, f.delay.Round(time.Second))
+	case !spent:
+		return nil
+	}
+	if r.lost++; r.lost == 1 {
+		r.lostSince = time.Now()
+	}
+	if r.lost >= outageCalls || time.Since(r.lostSince) > outageTime {
+		return failuref(fatal, "%d calls in a row have failed, the last with: %s", r.lost, f.message)
+	}
+	if e.tries > 1 {
+		return failuref(f.class, "%s (tried %d times)", f.message, e.tries)
+	}
+	return f
+}
+
+// backoff returns the pause after the nth failure of one class: the server's
+// delay or a little more, or else a doubling one. Jitter keeps calls that failed
+// together from coming back together.
+func backoff(f *failure, n int) time.Duration {
+	if f.delay > 0 {
+		return f.delay + rand.N(f.delay/4+1)
+	}
+	first, longest := 100*time.Millisecond, 2*time.Second
+	switch f.class {
+	case overloaded:
+		longest = 8 * time.Second
+	case rateLimited: // the default tries outlast a limit by the minute
+		first, longest = 200*time.Millisecond, 30*time.Second
+	}
+	pause := min(first<<min(n-1, 16), longest)
+	return pause/2 + rand.N(pause/2)
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
