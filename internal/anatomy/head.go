@@ -53,8 +53,8 @@ func FindHead(scans []*volume.Volume) (Head, error) {
 // A silhouette is the solid shape of the head in one scan, coarsely sampled.
 type silhouette struct {
 	grid   volume.Grid
-	extent box // of the scan
-	image  field.Image
+	extent box     // of the scan
+	air    float32 // the value of the background
 	floor  float32 // values above it are tissue
 	mask   field.Mask
 }
@@ -68,9 +68,9 @@ func newSilhouette(scan *volume.Volume) (silhouette, bool) {
 		return s, false
 	}
 	s.grid = s.extent.grid(step)
-	s.image = Sample(scan, s.grid)
-	s.floor = tissueFloor(s.image, scan.Sequence)
-	tissue := s.image.Between(s.floor, math.MaxFloat32)
+	image := Sample(scan, s.grid)
+	s.air, s.floor = tissueFloor(image, scan.Sequence)
+	tissue := image.Between(s.floor, math.MaxFloat32)
 	// Opening cuts the head from a table, a headrest and specks of noise. Closing
 	// then joins the scalp to the brain across dark bone.
 	s.mask = tissue.FillSlices().Open(1.5).Largest()
@@ -95,19 +95,19 @@ func Sample(scan *volume.Volume, grid volume.Grid) field.Image {
 	return im
 }
 
-// tissueFloor returns the value that parts tissue from air. For MRI it is a
-// tenth of the way up the robust range, as in Smith, "Fast robust automated
-// brain extraction" (2002).
-func tissueFloor(im field.Image, sequence volume.Sequence) float32 {
+// tissueFloor returns the value of air and the value that parts tissue from it.
+// For MRI that is a tenth of the way up the robust range, as in Smith, "Fast
+// robust automated brain extraction" (2002).
+func tissueFloor(im field.Image, sequence volume.Sequence) (air, floor float32) {
 	values := im.Values(im.Between(-math.MaxFloat32, math.MaxFloat32))
 	low, high := field.Quantile(values, 0.02), field.Quantile(values, 0.98)
 	if high == low { // a small thing in a large field
 		high = field.Quantile(values, 1)
 	}
 	if sequence == volume.CT && low < airHU && high > airHU {
-		return airHU
+		return low, airHU
 	}
-	return low + 0.1*(high-low)
+	return low, low + 0.1*(high-low)
 }
 
 // bounds returns the box round a mask on s.grid, within the scan.
@@ -121,9 +121,7 @@ func (s silhouette) brainBounds() box {
 	head := s.bounds(s.mask)
 	step := s.grid.Affine[2][2]
 	_, last, _ := s.mask.Bounds()
-	vault := field.Mask{Size: s.mask.Size, Data: slices.Clone(s.mask.Data)}
-	clear(vault.Data[:max(0, last[2]-int(vaultHeight/step))*vault.Size[0]*vault.Size[1]])
-	brain := s.bounds(vault)
+	brain := s.bounds(above(s.mask, last[2]-int(vaultHeight/step)))
 	brain.min[2] = max(head.min[2], head.max[2]-craniumHeight)
 	return brain
 }

@@ -12,31 +12,6 @@ type Component struct {
 	runs  []run
 }
 
-// A run is a stretch of voxels along the first axis, from start up to end.
-type run struct{ row, start, end int32 }
-
-// runs returns the runs of m in storage order, and the index of the first run
-// of each row, with one more entry at the end.
-func (m Mask) runs() (runs []run, firsts []int32) {
-	rows := m.Size[1] * m.Size[2]
-	runs, firsts = make([]run, 0, rows), make([]int32, rows+1)
-	for row := range rows {
-		line := m.Data[row*m.Size[0]:][:m.Size[0]]
-		for i := 0; i < len(line); i++ {
-			if !line[i] {
-				continue
-			}
-			start := i
-			for i < len(line) && line[i] {
-				i++
-			}
-			runs = append(runs, run{int32(row), int32(start), int32(i)})
-		}
-		firsts[row+1] = int32(len(runs))
-	}
-	return runs, firsts
-}
-
 // Components returns the connected parts of m, largest first.
 func (m Mask) Components() []Component {
 	runs, firsts := m.runs()

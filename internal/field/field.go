@@ -13,28 +13,44 @@ type Image struct {
 	Data []float32
 }
 
-// A Mask is a box of truth values: a set of voxels.
-type Mask struct {
-	Size [3]int
-	Data []bool
-}
-
 // NewImage returns an image of zeros.
 func NewImage(size [3]int) Image { return Image{size, make([]float32, size[0]*size[1]*size[2])} }
-
-// NewMask returns an empty mask.
-func NewMask(size [3]int) Mask { return Mask{size, make([]bool, size[0]*size[1]*size[2])} }
 
 // Voxel returns the coordinates of the voxel with the given index in Data.
 func Voxel(size [3]int, index int) [3]int {
 	return [3]int{index % size[0], index / size[0] % size[1], index / (size[0] * size[1])}
 }
 
+// At interpolates linearly. Beyond the outermost centres the outermost voxels repeat.
+func (im *Image) At(x, y, z float64) float32 {
+	i, di, fx := cell(x, im.Size[0], 1)
+	j, dj, fy := cell(y, im.Size[1], im.Size[0])
+	k, dk, fz := cell(z, im.Size[2], im.Size[0]*im.Size[1])
+	near, far := im.Data[i+j+k:], im.Data[i+j+k+dk:]
+	return lerp(
+		lerp(lerp(near[0], near[di], fx), lerp(near[dj], near[dj+di], fx), fy),
+		lerp(lerp(far[0], far[di], fx), lerp(far[dj], far[dj+di], fx), fy), fz)
+}
+
+// cell returns the offset of the voxel centre below x, the offset from there to
+// the one above, and the weight of the latter.
+func cell(x float64, count, stride int) (offset, next int, weight float32) {
+	if !(x > 0) {
+		return 0, 0, 0
+	}
+	if x >= float64(count-1) {
+		return (count - 1) * stride, 0, 0
+	}
+	return int(x) * stride, stride, float32(x - float64(int(x)))
+}
+
+func lerp(a, b, t float32) float32 { return a + float32(t*(b-a)) }
+
 // Between returns the voxels whose value is above low and at most high.
 func (im Image) Between(low, high float32) Mask {
 	m := NewMask(im.Size)
 	for i, v := range im.Data {
-		m.Data[i] = v > low && v <= high
+		m.Data[i] = bit(v > low)&bit(v <= high) != 0
 	}
 	return m
 }
@@ -50,74 +66,14 @@ func (im Image) Values(m Mask) []float32 {
 	return values
 }
 
-// Count returns the number of voxels in m.
-func (m Mask) Count() int {
-	n := 0
-	for _, in := range m.Data {
-		n += int(bit(in))
+// Clamp limits v to a range, and returns low for NaN. It is quicker than the
+// built-in min and max, which must honour NaN and negative zero.
+func Clamp(v, low, high float32) float32 {
+	if v > high {
+		return high
 	}
-	return n
-}
-
-// Not returns the voxels that are not in m.
-func (m Mask) Not() Mask {
-	out := NewMask(m.Size)
-	for i, in := range m.Data {
-		out.Data[i] = !in
+	if v > low {
+		return v
 	}
-	return out
-}
-
-// And returns the voxels that are in both m and other.
-func (m Mask) And(other Mask) Mask {
-	out := NewMask(m.Size)
-	for i, in := range m.Data {
-		out.Data[i] = bit(in)&bit(other.Data[i]) != 0
-	}
-	return out
-}
-
-// Or returns the voxels that are in m or in other.
-func (m Mask) Or(other Mask) Mask {
-	out := NewMask(m.Size)
-	for i, in := range m.Data {
-		out.Data[i] = bit(in)|bit(other.Data[i]) != 0
-	}
-	return out
-}
-
-// Each calls visit for every voxel of m, in storage order.
-func (m Mask) Each(visit func(index, i, j, k int)) {
-	index := 0
-	for k := range m.Size[2] {
-		for j := range m.Size[1] {
-			for i, in := range m.Data[index : index+m.Size[0]] {
-				if in {
-					visit(index+i, i, j, k)
-				}
-			}
-			index += m.Size[0]
-		}
-	}
-}
-
-// Bounds returns the first and last voxel of m along each axis, and false if m
-// is empty.
-func (m Mask) Bounds() (first, last [3]int, ok bool) {
-	first, last = m.Size, [3]int{-1, -1, -1}
-	runs, _ := m.runs()
-	for _, r := range runs {
-		j, k := int(r.row)%m.Size[1], int(r.row)/m.Size[1]
-		first = [3]int{min(first[0], int(r.start)), min(first[1], j), min(first[2], k)}
-		last = [3]int{max(last[0], int(r.end)-1), max(last[1], j), max(last[2], k)}
-	}
-	return first, last, len(runs) > 0
-}
-
-// bit compiles to a move, which keeps loops over masks free of branches.
-func bit(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
+	return low
 }

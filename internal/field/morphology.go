@@ -1,6 +1,9 @@
 package field
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // Dilate returns the voxels within radius of a voxel of m.
 func (m Mask) Dilate(radius float64) Mask { return pack(m).dilate(radius).unpack() }
@@ -39,17 +42,14 @@ func pack(m Mask) bitmap { return packWithin(m, 0) }
 // packWithin leaves an empty margin on every side of m.
 func packWithin(m Mask, margin int) bitmap {
 	b := newBitmap([3]int{m.Size[0] + 2*margin, m.Size[1] + 2*margin, m.Size[2] + 2*margin})
+	line := make([]byte, 64*b.words)
 	for k := range m.Size[2] {
 		for j := range m.Size[1] {
-			row, word, at := b.row(j+margin, k+margin), uint64(0), uint(margin)
-			for _, in := range m.Data[(j+k*m.Size[1])*m.Size[0]:][:m.Size[0]] {
-				word |= bit(in) << (at % 64)
-				if at++; at%64 == 0 {
-					row[at/64-1], word = word, 0
-				}
-			}
-			if at%64 != 0 {
-				row[at/64] = word
+			copy(line[margin:], raw(m.Data[(j+k*m.Size[1])*m.Size[0]:][:m.Size[0]]))
+			row := b.row(j+margin, k+margin)
+			for n := range (b.size[0] + 7) / 8 {
+				// The product gathers the lowest bit of each byte in the highest byte.
+				row[n/8] |= binary.LittleEndian.Uint64(line[8*n:]) * 0x0102040810204080 >> 56 << (n % 8 * 8)
 			}
 		}
 	}
@@ -60,13 +60,16 @@ func (b bitmap) unpack() Mask { return b.unpackWithin(0) }
 
 func (b bitmap) unpackWithin(margin int) Mask {
 	m := NewMask([3]int{b.size[0] - 2*margin, b.size[1] - 2*margin, b.size[2] - 2*margin})
+	line := make([]byte, 64*b.words)
 	for k := range m.Size[2] {
 		for j := range m.Size[1] {
-			row, out := b.row(j+margin, k+margin), m.Data[(j+k*m.Size[1])*m.Size[0]:][:m.Size[0]]
-			for i := range out {
-				at := uint(i + margin)
-				out[i] = row[at/64]>>(at%64)&1 != 0
+			row := b.row(j+margin, k+margin)
+			for n := range (b.size[0] + 7) / 8 {
+				// Each byte gets a copy of the eight bits, keeps its own, and carries it to the top.
+				spread := row[n/8] >> (n % 8 * 8) & 0xff * eightTrue & 0x8040201008040201
+				binary.LittleEndian.PutUint64(line[8*n:], (spread+0x7f*eightTrue)>>7&eightTrue)
 			}
+			copy(raw(m.Data[(j+k*m.Size[1])*m.Size[0]:][:m.Size[0]]), line[margin:])
 		}
 	}
 	return m

@@ -1,0 +1,145 @@
+package anatomy
+
+import (
+	"slices"
+
+	"github.com/scanbench/scanbench/internal/field"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// A Brain is the brain's extent and the head's own frame.
+type Brain struct {
+	Grid   volume.Grid // coarse, isotropic and aligned with RAS
+	Inside []bool      // on Grid; ventricles, sulci and lesions are inside
+
+	// Centre is the point of the mirror plane nearest the brain's centroid.
+	// Right, the plane's normal, Front and Up are unit vectors at right angles.
+	// Front runs roughly from the posterior to the anterior commissure.
+	Centre, Right, Front, Up volume.Vec
+
+	Stripped bool // the scan shows no scalp: the skull was removed beforehand
+	Whole    bool // the scan covers the brain, not just a slab of it
+}
+
+const (
+	brainStep    = 2.5 // mm between samples
+	brainSamples = 112 // at most, along an axis
+)
+
+// FindBrain finds the brain in scans of one patient, with or without skull, neck
+// or CT table. In a scan of something else it returns the bulk of what is there.
+// It fails only if every scan is blank.
+func FindBrain(scans []*volume.Volume) (*Brain, error) {
+	for _, scan := range byClearness(scans) {
+		s, ok := newSilhouette(scan)
+		if !ok {
+			continue
+		}
+		c := newCranium(scan, s)
+		inside, stripped := c.extract()
+		if inside.Count() == 0 {
+			continue
+		}
+		b := &Brain{Grid: c.grid, Inside: inside.Data, Stripped: stripped}
+		b.Whole = c.covers(inside)
+		b.Centre, b.Right = findMirror(c, inside)
+		if !stripped {
+			b.Inside = c.mend(b).Data
+		}
+		b.setFrame()
+		return b, nil
+	}
+	return nil, ErrNoHead
+}
+
+// clearest lists sequences by how plainly they part the brain from the skull.
+var clearest = []volume.Sequence{
+	volume.CT, volume.T2, volume.FLAIR, volume.T1, volume.T1c, volume.DWI,
+	volume.T2star, volume.SWI, volume.BOLD, volume.ADC,
+}
+
+// byClearness returns the scans in the order of clearest, with slabs last.
+func byClearness(scans []*volume.Volume) []*volume.Volume {
+	const enough = 120.0 // mm
+	thickness := func(v *volume.Volume) float64 {
+		s := v.Affine.Spacing()
+		return min(s[0]*float64(v.Size[0]), s[1]*float64(v.Size[1]), s[2]*float64(v.Size[2]), enough)
+	}
+	thickest := 0.0
+	for _, scan := range scans {
+		thickest = max(thickest, thickness(scan))
+	}
+	rank := func(v *volume.Volume) int {
+		r := slices.Index(clearest, v.Sequence)
+		if r < 0 {
+			r = len(clearest)
+		}
+		if thickness(v) < 0.8*thickest {
+			r += len(clearest) + 1
+		}
+		return r
+	}
+	return slices.SortedStableFunc(slices.Values(scans), func(a, b *volume.Volume) int { return rank(a) - rank(b) })
+}
+
+// Mask returns Inside with its size, sharing its voxels.
+func (b *Brain) Mask() field.Mask { return field.Mask{Size: b.Grid.Size, Data: b.Inside} }
+
+// Contains reports whether a point is inside the brain.
+func (b *Brain) Contains(p volume.Vec) bool {
+	index, ok := nearest(b.Grid, p)
+	return ok && b.Inside[index]
+}
+
+// Local returns a point's millimetres to the right of, in front of and above Centre.
+func (b *Brain) Local(p volume.Vec) volume.Vec {
+	d := p.Sub(b.Centre)
+	return volume.Vec{d.Dot(b.Right), d.Dot(b.Front), d.Dot(b.Up)}
+}
+
+// Reflect returns the mirror image of a point.
+func (b *Brain) Reflect(p volume.Vec) volume.Vec {
+	return p.Sub(b.Right.Scale(2 * p.Sub(b.Centre).Dot(b.Right)))
+}
+
+// Span returns the least and greatest of direction·p over the centres of the
+// brain's voxels.
+func (b *Brain) Span(direction volume.Vec) (low, high float64) {
+	origin, step := direction.Dot(b.Grid.Affine.Column(3)), direction.Scale(b.Grid.Affine[0][0])
+	first, width := true, b.Grid.Size[0]
+	for row := range b.Grid.Size[1] * b.Grid.Size[2] {
+		line := b.Inside[row*width:][:width]
+		start, end := slices.Index(line, true), width-1
+		if start < 0 {
+			continue
+		}
+		for !line[end] {
+			end--
+		}
+		base := origin + step[1]*float64(row%b.Grid.Size[1]) + step[2]*float64(row/b.Grid.Size[1])
+		p, q := base+step[0]*float64(start), base+step[0]*float64(end)
+		if first {
+			low, high, first = p, p, false
+		}
+		low, high = min(low, p, q), max(high, p, q)
+	}
+	return low, high
+}
+
+// nearest returns the index of the voxel that holds p, on a grid aligned with RAS.
+func nearest(g volume.Grid, p volume.Vec) (index int, ok bool) {
+	for a := 2; a >= 0; a-- {
+		at := (p[a]-g.Affine[a][3])/g.Affine[a][a] + 0.5
+		if !(at >= 0 && at < float64(g.Size[a])) {
+			return 0, false
+		}
+		index = index*g.Size[a] + int(at)
+	}
+	return index, true
+}
+
+// position returns the centre of a voxel of a grid aligned with RAS.
+func position(g *volume.Grid, i, j, k int) volume.Vec {
+	a := &g.Affine
+	return volume.Vec{a[0][3] + a[0][0]*float64(i), a[1][3] + a[1][1]*float64(j), a[2][3] + a[2][2]*float64(k)}
+}

@@ -1,0 +1,168 @@
+package anatomy
+
+import (
+	"math"
+
+	"github.com/scanbench/scanbench/internal/field"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// A pose places a mirror plane: millimetres to the right of the centroid, then
+// yaw and roll in degrees. A degree moves the edge of a brain by about a millimetre.
+type pose [3]float64
+
+func (p pose) normal() volume.Vec {
+	yaw, roll := p[1]*math.Pi/180, p[2]*math.Pi/180
+	return volume.Vec{math.Cos(yaw) * math.Cos(roll), math.Sin(yaw) * math.Cos(roll), math.Sin(roll)}
+}
+
+// A symmetry measures how far an image is from its own reflection.
+type symmetry struct {
+	image    field.Image // NaN where unseen
+	centroid volume.Vec  // in voxels
+	step     float64     // mm
+	points   []probe
+}
+
+type probe struct {
+	at    volume.Vec // voxels from the centroid
+	value float32
+}
+
+// findMirror returns a point on the plane about which the brain and the skull
+// round it are most nearly symmetric, and the plane's normal. Values are clamped
+// and differences are not squared, so that a mass has little pull.
+func findMirror(c *cranium, inside field.Mask) (centre, right volume.Vec) {
+	const maxYaw, maxRoll, stride = 45, 30, 7.5 // degrees
+	image := field.NewImage(c.grid.Size)
+	low, high := c.level-4*c.spread, c.level+4*c.spread
+	if c.spread == 0 {
+		low, high = c.air, 2*c.level-c.air
+	}
+	for i, v := range c.image.Data {
+		image.Data[i] = low
+		if v > low {
+			image.Data[i] = min(v, high)
+		}
+	}
+	image = image.Blur(1)
+	for i, unseen := range c.unseen.Data {
+		if unseen {
+			image.Data[i] = float32(math.NaN())
+		}
+	}
+	region, centroid := inside.Dilate(c.voxels(7.5)).Minus(c.unseen), centroidOf(inside)
+	coarse := newSymmetry(image, region, centroid, c.step, 400)
+	fine := newSymmetry(image, region, centroid, c.step, 2500)
+
+	best, least := pose{}, coarse.cost(pose{})
+	for yaw := -float64(maxYaw); yaw <= maxYaw; yaw += stride {
+		for roll := -float64(maxRoll); roll <= maxRoll; roll += stride {
+			if cost := coarse.cost(pose{0, yaw, roll}); cost < least {
+				best, least = pose{0, yaw, roll}, cost
+			}
+		}
+	}
+	best = fine.descend(coarse.descend(best, 4, 2), 2, 0.25)
+	right = best.normal()
+	return c.grid.Affine.Apply(centroid).Add(right.Scale(best[0])), right
+}
+
+func centroidOf(m field.Mask) volume.Vec {
+	var sum [3]int
+	m.Each(func(_, i, j, k int) { sum[0], sum[1], sum[2] = sum[0]+i, sum[1]+j, sum[2]+k })
+	return volume.Vec{float64(sum[0]), float64(sum[1]), float64(sum[2])}.Scale(1 / float64(m.Count()))
+}
+
+// newSymmetry probes region at about count points of a lattice centred on the
+// centroid, so that a mirrored head is probed at the mirrored points.
+func newSymmetry(image field.Image, region field.Mask, centroid volume.Vec, step float64, count int) symmetry {
+	s := symmetry{image: image, centroid: centroid, step: step}
+	gap := math.Cbrt(float64(region.Count()) / float64(count))
+	gap = max(gap, 1)
+	var reach [3]float64
+	for a, n := range image.Size {
+		reach[a] = math.Ceil(max(centroid[a], float64(n)-centroid[a]) / gap)
+	}
+	voxels := volume.Grid{Size: image.Size, Affine: volume.Affine{{1}, {0, 1}, {0, 0, 1}}}
+	for z := -reach[2]; z <= reach[2]; z++ {
+		for y := -reach[1]; y <= reach[1]; y++ {
+			for x := -reach[0]; x <= reach[0]; x++ {
+				at := volume.Vec{x, y, z}.Scale(gap)
+				p := at.Add(centroid)
+				if index, ok := nearest(voxels, p); ok && region.Data[index] {
+					s.points = append(s.points, probe{at, image.At(p[0], p[1], p[2])})
+				}
+			}
+		}
+	}
+	return s
+}
+
+// cost is the mean difference between the probes and their reflections. It is
+// infinite if most reflections fall outside the scan.
+func (s symmetry) cost(p pose) float64 {
+	n, shift, sum, count := p.normal(), p[0]/s.step, 0.0, 0
+	for i := range s.points {
+		at := &s.points[i].at
+		d := 2 * (at[0]*n[0] + at[1]*n[1] + at[2]*n[2] - shift)
+		other := s.image.At(s.centroid[0]+at[0]-d*n[0], s.centroid[1]+at[1]-d*n[1], s.centroid[2]+at[2]-d*n[2])
+		if difference := math.Abs(float64(other - s.points[i].value)); !math.IsNaN(difference) {
+			sum, count = sum+difference, count+1
+		}
+	}
+	if 2*count <= len(s.points) {
+		return math.Inf(1)
+	}
+	return sum / float64(count)
+}
+
+// descend is a compass search, whose stride halves from first to last.
+func (s symmetry) descend(p pose, first, last float64) pose {
+	const maxMoves = 10
+	least := s.cost(p)
+	for stride := first; stride >= last; stride /= 2 {
+		for range maxMoves {
+			start := p
+			for axis := range p {
+				from := p
+				for _, move := range []float64{-stride, stride} {
+					next := from
+					next[axis] += move
+					if cost := s.cost(next); cost < least {
+						p, least = next, cost
+					}
+				}
+			}
+			if p == start {
+				break
+			}
+		}
+	}
+	return p
+}
+
+// setFrame completes the frame from the mirror plane. The cerebellum hangs low
+// at the back, so the brain's longest axis climbs towards the front more steeply
+// than the line between the commissures.
+func (b *Brain) setFrame() {
+	const longAxisPitch = 11 * math.Pi / 180 // measured on the Colin 27 average
+	centroid := b.Grid.Affine.Apply(centroidOf(b.Mask()))
+	b.Centre = centroid.Sub(b.Right.Scale(centroid.Sub(b.Centre).Dot(b.Right)))
+	b.Front = volume.Vec{0, 0, 1}.Cross(b.Right).Unit()
+	b.Up = b.Right.Cross(b.Front)
+	if !b.Whole {
+		return // the shape of a slab says nothing of the head's pitch
+	}
+	var ff, fu, uu float64
+	b.Mask().Each(func(_, i, j, k int) {
+		p := b.Local(position(&b.Grid, i, j, k))
+		ff, fu, uu = ff+p[1]*p[1], fu+p[1]*p[2], uu+p[2]*p[2]
+	})
+	if math.Hypot(ff-uu, 2*fu) < 0.1*(ff+uu) {
+		return // too round to have a long axis
+	}
+	sin, cos := math.Sincos(math.Atan2(2*fu, ff-uu)/2 - longAxisPitch)
+	b.Front = b.Front.Scale(cos).Add(b.Up.Scale(sin))
+	b.Up = b.Right.Cross(b.Front)
+}

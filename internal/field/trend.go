@@ -1,0 +1,132 @@
+package field
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+const trendTerms = 10 // of a quadratic in three variables
+
+// A Trend is a quadratic surface through an image, such as the shading that a
+// receiver coil lays over an MRI.
+type Trend struct {
+	size   [3]int
+	weight [trendTerms]float64
+}
+
+// Trend fits a quadratic to about two thousand evenly spaced voxels of m, which
+// must hold no NaN. Tukey's biweight keeps a minority of unlike voxels, such as
+// fluid or a lesion, from bending it.
+func (im Image) Trend(m Mask) Trend {
+	t := Trend{size: im.Size}
+	var terms [][trendTerms]float64
+	var values []float32
+	m.Lattice(2000, func(index, i, j, k int) {
+		terms, values = append(terms, t.terms(i, j, k)), append(values, im.Data[index])
+	})
+	residuals, scratch := make([]float32, len(values)), make([]float32, len(values))
+	copy(scratch, values)
+	t.weight[0] = float64(Quantile(scratch, 0.5))
+	for range 5 {
+		for n := range terms {
+			residuals[n] = values[n] - float32(t.apply(&terms[n]))
+			scratch[n] = float32(math.Abs(float64(residuals[n])))
+		}
+		if limit := 4.5 * Quantile(scratch, 0.5); limit > 0 {
+			t.refine(terms, residuals, limit)
+		}
+	}
+	return t
+}
+
+// refine takes one step of weighted least squares, ignoring residuals over limit.
+func (t *Trend) refine(terms [][trendTerms]float64, residuals []float32, limit float32) {
+	var normal [trendTerms * trendTerms]float64
+	var right [trendTerms]float64
+	for n := range terms {
+		u := float64(residuals[n] / limit)
+		w := max(0, 1-u*u)
+		for a, x := range terms[n] {
+			x *= w * w
+			right[a] += x * float64(residuals[n])
+			for b := a; b < trendTerms; b++ {
+				normal[a*trendTerms+b] += x * terms[n][b]
+			}
+		}
+	}
+	for a := 1; a < trendTerms; a++ {
+		normal[a*trendTerms+a] += 1e-3 * normal[0] // a slab cannot fix every term
+	}
+	var factors mat.Cholesky
+	var step mat.VecDense
+	if factors.Factorize(mat.NewSymDense(trendTerms, normal[:])) && factors.SolveVecTo(&step, mat.NewVecDense(trendTerms, right[:])) == nil {
+		for a := range t.weight {
+			t.weight[a] += step.AtVec(a)
+		}
+	}
+}
+
+// unit maps an index to the range from −1 to 1.
+func (t *Trend) unit(axis, index int) float64 {
+	return float64(2*index+1-t.size[axis]) / float64(t.size[axis])
+}
+
+func (t *Trend) terms(i, j, k int) [trendTerms]float64 {
+	x, y, z := t.unit(0, i), t.unit(1, j), t.unit(2, k)
+	return [trendTerms]float64{1, y, z, y * y, z * z, y * z, x, x * y, x * z, x * x}
+}
+
+func (t *Trend) apply(terms *[trendTerms]float64) float64 {
+	sum := 0.0
+	for a, x := range terms {
+		sum += t.weight[a] * x
+	}
+	return sum
+}
+
+// Row fills dst with the trend's values along the first axis, at j and k.
+func (t *Trend) Row(dst []float32, j, k int) {
+	w, y, z := &t.weight, t.unit(1, j), t.unit(2, k)
+	constant, slope := w[0]+w[1]*y+w[2]*z+w[3]*y*y+w[4]*z*z+w[5]*y*z, w[6]+w[7]*y+w[8]*z
+	first, step := t.unit(0, 0), 2/float64(t.size[0])
+	for i := range dst {
+		x := first + step*float64(i)
+		dst[i] = float32(constant + x*(slope+x*w[9]))
+	}
+}
+
+// Lattice calls visit for about count evenly spaced voxels of m, or for all of
+// them if m has fewer. The lattice is centred on the box, so a mirrored mask is
+// visited at the mirrored voxels.
+func (m Mask) Lattice(count int, visit func(index, i, j, k int)) {
+	gap := max(1, math.Cbrt(float64(m.Count())/float64(count)))
+	var picks [3][]int
+	for a, n := range m.Size {
+		picked := make([]bool, n)
+		for at := float64(n-1)/2 + gap/2; int(at+0.5) < n; at += gap {
+			picked[int(at+0.5)], picked[n-1-int(at+0.5)] = true, true
+		}
+		for i := range picked {
+			if picked[i] || gap == 1 || float64(n) < 2*gap {
+				picks[a] = append(picks[a], i)
+			}
+		}
+	}
+	for _, k := range picks[2] {
+		for _, j := range picks[1] {
+			for _, i := range picks[0] {
+				if index := i + m.Size[0]*(j+m.Size[1]*k); m.Data[index] {
+					visit(index, i, j, k)
+				}
+			}
+		}
+	}
+}
+
+// Sample returns the values of about count evenly spaced voxels of m. See Lattice.
+func (im Image) Sample(m Mask, count int) []float32 {
+	values := make([]float32, 0, count)
+	m.Lattice(count, func(index, _, _, _ int) { values = append(values, im.Data[index]) })
+	return values
+}
