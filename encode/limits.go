@@ -66,16 +66,19 @@ const (
 	inputTokens
 )
 
-func (e *excess) Error() string {
-	text := [...]string{
-		imageCount:   "the request has %d images, and the limit is %d; show fewer levels, or join them in a grid layout",
-		imageSide:    "an image is %d pixels long, and the limit is %d; use a smaller size",
-		imageBytes:   "an image takes %d bytes as base64, and the limit is %d; use a smaller size, or JPEG",
-		requestBytes: "the request takes %d bytes, and the limit is %d; use fewer or smaller images, or JPEG",
-		inputTokens:  "the request has about %d tokens, and the limit is %d; use fewer or smaller images",
-	}
-	return fmt.Sprintf(text[e.quantity], e.got, e.most)
+var excessTexts = [...]struct{ fact, cure string }{
+	imageCount:   {"the request has %d images", "show fewer levels, or join them in a grid layout"},
+	imageSide:    {"an image is %d pixels long", "use a smaller size"},
+	imageBytes:   {"an image takes %d bytes as base64", "use a smaller size, or JPEG"},
+	requestBytes: {"the request takes %d bytes", "use fewer or smaller images, or JPEG"},
+	inputTokens:  {"the request has about %d tokens", "use fewer or smaller images"},
 }
+
+func (e *excess) fact() string {
+	return fmt.Sprintf(excessTexts[e.quantity].fact+", and the limit is %d", e.got, e.most)
+}
+
+func (e *excess) Error() string { return e.fact() + "; " + excessTexts[e.quantity].cure }
 
 func (l Limits) exceeded(provider Provider, prompt Prompt, params Params) *excess {
 	cost := Estimate(provider, prompt, params)

@@ -5,6 +5,8 @@ type voxels interface {
 	at(index int) float64
 	float32s(slope, intercept float64) []float32
 	gather(l layout, times int) any
+	extremes() (low, high float64)
+	nextOther(from, step int, value float64) int
 	sampleRow(dst []float32, l *layout, start, step Vec, s *sampling)
 }
 

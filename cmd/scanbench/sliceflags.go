@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/slicer"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// medGemmaQuality stands in for --jpeg under that preset: its 85 slices would
+// take tens of megabytes as PNG, and Google's notebook sends JPEG too.
+const medGemmaQuality = 90
+
+// sliceFlags are shared by every command that makes slices. A flag that is not
+// given leaves its option at zero, so that a preset can supply the default.
+type sliceFlags struct {
+	options slicer.Options
+	format  encode.Format
+	budget  encode.Limits
+
+	only, without []string
+	cmd           *cobra.Command
+}
+
+func (f *sliceFlags) register(cmd *cobra.Command) {
+	f.cmd = cmd
+	flags, o := cmd.Flags(), &f.options
+	flags.IntVar(&o.Count, "count", 0, "show `K` levels, each in every sequence (default 5)")
+	flags.IntVar(&o.Size, "size", 0, "the long side of an image, in `PX` (default 512)")
+	flags.StringVar((*string)(&o.Strategy), "strategy", "", "choose levels by `NAME`: lesion, uniform, middle or mask (default lesion)")
+	flags.StringVar((*string)(&o.Plane), "plane", "", "cut in the plane `NAME`: axial, coronal or sagittal (default axial)")
+	flags.BoolVar(&o.AsAcquired, "as-acquired", false, "tilt the plane to match the scan with the thickest slices")
+	flags.StringSliceVar(&o.Windows, "window", nil, "windows by `NAME`; CT: brain, stroke, subdural, bone, soft, rgb, WIDTH/LEVEL; MRI: tissue, percentile, zscore, minmax")
+	flags.StringVar((*string)(&o.Layout), "layout", "", "the layout `NAME`: separate, side-by-side or grid (default separate)")
+	flags.StringVar(&o.Preset, "preset", "", "match the input of the model `NAME`: medgemma")
+	flags.StringSliceVar(&f.only, "only", nil, "show only these `SEQUENCES`, such as T1c,FLAIR")
+	flags.StringSliceVar(&f.without, "without", nil, "leave out these `SEQUENCES`")
+	flags.BoolVar(&o.NoMarks, "no-marks", false, "leave out the letters that name the patient's sides")
+	flags.Float64Var(&o.Blur, "blur", 0, "blur with a Gaussian of `MM` standard deviation")
+	flags.Float64Var(&o.Noise, "noise", 0, "add noise whose standard deviation is this `SHARE` of white, such as 0.1")
+	flags.Float64Var(&o.Contrast, "contrast", 0, "multiply the contrast by `FACTOR`, such as 0.5")
+	flags.IntVar(&f.format.JPEGQuality, "jpeg", 0, "use JPEG of this `QUALITY`, 1 to 100, in place of PNG")
+	flags.IntVar(&f.budget.Images, "max-images", 0, "fit the slices into `N` images")
+	flags.IntVar(&f.budget.Tokens, "max-input-tokens", 0, "fit the slices into about `N` tokens")
+	flags.IntVar(&f.budget.RequestBytes, "max-bytes", 0, "fit the slices into a request of `N` bytes")
+}
+
+// validate completes the options, and returns a usage error for a wrong one.
+func (f *sliceFlags) validate() error {
+	o := &f.options
+	for _, flag := range []struct {
+		name  string
+		value int
+	}{{"count", o.Count}, {"size", o.Size}, {"max-images", f.budget.Images}, {"max-input-tokens", f.budget.Tokens}, {"max-bytes", f.budget.RequestBytes}} {
+		if flag.value < 1 && f.cmd.Flags().Changed(flag.name) {
+			return usageErrorf("--%s is %d; give a number above 0", flag.name, flag.value)
+		}
+	}
+	o.Sequences, o.Without = sequenceNames(f.only), sequenceNames(f.without)
+	if o.Preset == slicer.MedGemma && !f.cmd.Flags().Changed("jpeg") {
+		f.format.JPEGQuality = medGemmaQuality
+	}
+	if err := cmp.Or(o.Validate(), f.format.Validate()); err != nil {
+		return usageErrorf("%w", err)
+	}
+	return nil
+}
+
+// sequenceNames corrects the case of each name, and leaves a wrong one for
+// Validate to report.
+func sequenceNames(names []string) []volume.Sequence {
+	var sequences []volume.Sequence
+	for _, name := range names {
+		sequence := volume.Sequence(name)
+		for _, known := range volume.Sequences() {
+			if strings.EqualFold(name, string(known)) {
+				sequence = known
+			}
+		}
+		sequences = append(sequences, sequence)
+	}
+	return sequences
+}

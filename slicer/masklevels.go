@@ -1,0 +1,161 @@
+package slicer
+
+import (
+	"math"
+	"slices"
+
+	"github.com/scanbench/scanbench/volume"
+)
+
+// sections are a mask's cross-sections at evenly spaced positions.
+type sections struct {
+	positions []float64
+	total     []float64 // area at each position, in cells
+	lesions   []lesion
+}
+
+// A lesion is one connected part of a mask.
+type lesion struct {
+	areas   map[int]float64 // by index of position
+	largest float64
+	shown   float64 // the largest area among the levels chosen
+}
+
+// maskLevels returns up to count levels through the mask: its largest
+// cross-section, then those of lesions not yet shown, then the rest of it.
+func (s *Slicer) maskLevels(v view, count int, thick lattice) []level {
+	inside, _ := s.maskBox()
+	if inside.empty() {
+		s.warn("the mask is empty, so the levels are evenly spaced")
+		return nil
+	}
+	cuts := s.sections(v, inside)
+	var levels []level
+	for _, goal := range []struct {
+		reason string
+		worth  func(at int) float64
+	}{
+		{"largest cross-section of the mask", func(at int) float64 {
+			if len(levels) > 0 {
+				return 0
+			}
+			return cuts.total[at]
+		}},
+		{"another lesion in the mask", cuts.unseen},
+		{"another part of the mask", func(at int) float64 {
+			const apartMM = 4 // any closer, and it is the same picture
+			if gap := distance(levels, cuts.positions[at]); gap >= apartMM {
+				return gap * cuts.total[at]
+			}
+			return 0
+		}},
+	} {
+		for len(levels) < count {
+			at, found := cuts.best(goal.worth, thick)
+			if !found {
+				break
+			}
+			levels = append(levels, level{cuts.positions[at], goal.reason})
+			for i, l := range cuts.lesions {
+				cuts.lesions[i].shown = max(l.shown, l.areas[at])
+			}
+		}
+	}
+	if len(levels) == 0 {
+		s.warn("no slice of the scans meets the mask, so the levels are evenly spaced")
+	}
+	return levels
+}
+
+// best returns the position of greatest worth, and the middle one of a run of
+// equals. One on a slice of the thickest scan wins a near tie, being sharper.
+func (c *sections) best(worth func(at int) float64, thick lattice) (at int, found bool) {
+	const sharpBonus = 1.05
+	worths := make([]float64, len(c.positions))
+	for i, position := range c.positions {
+		worths[i] = worth(i)
+		if math.Abs(thick.nearest(position)-position) < 0.15*thick.pitch {
+			worths[i] *= sharpBonus
+		}
+	}
+	most := slices.Max(worths)
+	first := slices.Index(worths, most)
+	last := first
+	for last+1 < len(worths) && worths[last+1] == most {
+		last++
+	}
+	return (first + last) / 2, most > 0
+}
+
+// unseen returns the worth of a position for the lesions of which less than
+// half has been shown. Each counts by its diameter, so small ones get a turn.
+func (c *sections) unseen(at int) float64 {
+	worth := 0.0
+	for _, l := range c.lesions {
+		if area := l.areas[at]; l.shown < l.largest/2 && area > l.shown {
+			worth += (area - l.shown) / math.Sqrt(l.largest)
+		}
+	}
+	return worth
+}
+
+// sections resamples the mask along the view's axes, where the scans cover it.
+func (s *Slicer) sections(v view, inside box) *sections {
+	const mostCells = 160 // across, which bounds the work for a fine or scattered mask
+	extent := inside.transformed(v.axes()).intersect(s.fieldOfView(v.axes()))
+	var size [3]int
+	var first, pitch volume.Vec
+	for a, direction := range []volume.Vec{v.right, v.down, v.normal} {
+		l := latticeAlong(s.mask.Grid, direction)
+		if !l.parallel() {
+			l.pitch = min(l.pitch, 1)
+		}
+		length := max(extent.size()[a], 0)
+		l.pitch *= max(1, math.Ceil(length/l.pitch/mostCells-0.5))
+		first[a], pitch[a] = l.nearest(extent.min[a]+l.pitch/2), l.pitch
+		size[a] = max(1, int(math.Ceil((extent.max[a]-first[a])/l.pitch)))
+	}
+	grid := v.grid(size, first, pitch)
+	cells := make([]float32, grid.Len())
+	s.mask.Sample(cells, grid, volume.Nearest, 0)
+
+	c := &sections{total: make([]float64, size[2])}
+	for k := range size[2] {
+		c.positions = append(c.positions, first[2]+float64(k)*pitch[2])
+	}
+	for seed := range cells {
+		if cells[seed] == 0 {
+			continue
+		}
+		l := lesion{areas: flood(cells, size, seed)}
+		for at, area := range l.areas {
+			c.total[at] += area
+			l.largest = max(l.largest, area)
+		}
+		c.lesions = append(c.lesions, l)
+	}
+	return c
+}
+
+// flood clears the cells joined to seed by their faces, and returns how many
+// there were in each layer.
+func flood(cells []float32, size [3]int, seed int) map[int]float64 {
+	strides := [3]int{1, size[0], size[0] * size[1]}
+	areas := map[int]float64{}
+	cells[seed] = 0
+	for stack := []int{seed}; len(stack) > 0; {
+		cell := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		areas[cell/strides[2]]++
+		for a, stride := range strides {
+			index := cell / stride % size[a]
+			for _, step := range [2]int{-1, 1} {
+				if next := cell + step*stride; index+step >= 0 && index+step < size[a] && cells[next] != 0 {
+					cells[next] = 0
+					stack = append(stack, next)
+				}
+			}
+		}
+	}
+	return areas
+}

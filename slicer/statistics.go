@@ -1,0 +1,119 @@
+package slicer
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/scanbench/scanbench/volume"
+)
+
+// statistics describe a scan's values in and around the brain. They are taken
+// once a scan, so a grey means the same at every level.
+type statistics struct {
+	floor  float64   // the background: air, or what a stripped skull was set to
+	brain  []float64 // samples from the ellipsoid in the brain's box, in order
+	tissue []float64 // those of them that are not background
+}
+
+func (s *Slicer) statistics(c *scan) *statistics {
+	return c.stats.get(struct{}{}, func() *statistics {
+		brain, around := sampleBrain(c, box{s.head.BrainMin, s.head.BrainMax})
+		if len(brain) == 0 {
+			return new(statistics)
+		}
+		// The 5th percentile passes over the stray negatives of a computed map.
+		st := &statistics{floor: min(quantile(around, 0.05), quantile(brain, 0.05)), brain: brain}
+		first, _ := slices.BinarySearch(brain, math.Nextafter(st.floor+(quantile(brain, 0.9)-st.floor)/10, math.Inf(1)))
+		st.tissue = brain[first:]
+		return st
+	})
+}
+
+// sampleBrain returns sorted samples from inside the brain's ellipsoid, and
+// from the rest of a somewhat larger box. The samples lie on the scan's own
+// axes, so that a thin or tilted slab gets as many as a whole head.
+func sampleBrain(c *scan, brain box) (inside, around []float64) {
+	const steps, margin = 32, 0.1
+	centre, size := brain.centre(), brain.size()
+	axes := views[0].tiltedTo(c)
+	region := box{brain.min.Sub(size.Scale(margin)), brain.max.Add(size.Scale(margin))}.transformed(axes.axes()).intersect(c.box(axes.axes()))
+	if region.empty() {
+		return nil, nil
+	}
+	// Off centre by an odd share of a step, no sample falls halfway between two
+	// voxels, where rounding error would decide which it takes.
+	pitch := region.size().Scale(1.0 / steps)
+	grid := axes.grid([3]int{steps, steps, steps}, region.min.Add(pitch.Scale(math.Sqrt2/3)), pitch)
+	values := make([]float32, grid.Len())
+	c.Sample(values, grid, volume.Nearest, float32(math.NaN()))
+	for n, value := range values {
+		p := grid.Affine.Apply(volume.Vec{float64(n % steps), float64(n / steps % steps), float64(n / steps / steps)}).Sub(centre)
+		p = volume.Vec{p[0] / size[0], p[1] / size[1], p[2] / size[2]}
+		switch {
+		case value != value: // NaN
+		case p.Dot(p) < 0.25:
+			inside = append(inside, float64(value))
+		case n%7 == 0: // a few are enough to find the background
+			around = append(around, float64(value))
+		}
+	}
+	slices.Sort(inside)
+	slices.Sort(around)
+	if len(around) == 0 {
+		around = inside
+	}
+	return inside, around
+}
+
+func quantile(sorted []float64, p float64) float64 { return sorted[int(p*float64(len(sorted)-1))] }
+
+// share returns the part of the brain's samples between low and high.
+func (st *statistics) share(low, high float64) float64 {
+	from, _ := slices.BinarySearch(st.brain, math.Nextafter(low, high))
+	to, _ := slices.BinarySearch(st.brain, high)
+	return float64(to-from) / float64(max(len(st.brain), 1))
+}
+
+// tone returns the named window, or one that is not valid if there is no tissue.
+func (st *statistics) tone(name string, sequence volume.Sequence) tone {
+	if len(st.tissue) == 0 {
+		return tone{}
+	}
+	switch name {
+	case percentileWindow:
+		return tone{low: float32(quantile(st.brain, 0.005)), high: float32(quantile(st.brain, 0.995))}
+	case zScoreWindow:
+		mean, deviation := stat.MeanStdDev(st.tissue, nil)
+		return tone{low: float32(mean - 3*deviation), high: float32(mean + 3*deviation)}
+	}
+	return st.tissueTone(sequence)
+}
+
+// tissueTone puts the median of the tissue at the grey that the sequence is
+// usually read at. Being tied to the median, the window hardly moves for a
+// lesion, and so does not give one away. It is widened where the brightest
+// tissue would otherwise lose its texture.
+func (st *statistics) tissueTone(sequence volume.Sequence) tone {
+	const (
+		brightest = 1.35 // where on the straight line the 99.5th percentile may lie; the shoulder makes it grey 243
+		widest    = 1.5  // the most that the window is widened by for that
+	)
+	black, grey := 0.1, 0.42 // as shares of the median, and of white
+	switch sequence {
+	case volume.T1:
+		black, grey = 0.15, 0.52
+	case volume.T1c, volume.FLAIR:
+		black, grey = 0.15, 0.42
+	case volume.T2, volume.ADC, volume.DWI:
+		black, grey = 0.1, 0.34
+	case volume.SWI, volume.T2star, volume.BOLD:
+		black, grey = 0.15, 0.55
+	}
+	median := quantile(st.tissue, 0.5)
+	low := st.floor + black*(median-st.floor)
+	width := (median - low) / grey
+	width = min(max(width, (quantile(st.tissue, 0.995)-low)/brightest), widest*width)
+	return tone{low: float32(low), high: float32(low + width), shoulder: true}
+}

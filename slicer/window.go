@@ -1,0 +1,175 @@
+package slicer
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/scanbench/scanbench/volume"
+)
+
+// The windows that are worked out from a scan's own values.
+const (
+	tissueWindow     = "tissue"
+	percentileWindow = "percentile"
+	zScoreWindow     = "zscore"
+	minMaxWindow     = "minmax"
+)
+
+// ctWindows are widths and levels in Hounsfield units, alone or as RGB.
+var ctWindows = map[string]string{
+	"brain":    "80/40",
+	"stroke":   "40/40",
+	"subdural": "200/75",
+	"bone":     "2000/500",
+	"soft":     "350/40",
+	"rgb":      "brain+subdural+bone",
+	MedGemma:   "2048/0+350/40+80/40", // as in Google's CT notebook
+}
+
+// A window turns values into grey, or into red, green and blue.
+type window struct {
+	name  string
+	fixed []tone // in Hounsfield units, one or three; none if the scan decides
+}
+
+func parseWindow(name string) (window, error) {
+	w := window{name: name}
+	if slices.Contains([]string{tissueWindow, percentileWindow, zScoreWindow, minMaxWindow}, name) {
+		return w, nil
+	}
+	channels := strings.Split(expand(name), "+")
+	for _, channel := range channels {
+		before, after, _ := strings.Cut(expand(channel), "/")
+		width, err1 := strconv.ParseFloat(before, 32)
+		centre, err2 := strconv.ParseFloat(after, 32)
+		t := tone{low: float32(centre - width/2), high: float32(centre + width/2)}
+		if err1 != nil || err2 != nil || !t.valid() || len(channels) != 1 && len(channels) != 3 {
+			return w, fmt.Errorf("%q is not a window; use tissue, percentile, zscore or minmax, or for CT "+
+				"brain, stroke, subdural, bone, soft, rgb, WIDTH/LEVEL or three joined by +", name)
+		}
+		w.fixed = append(w.fixed, t)
+	}
+	return w, nil
+}
+
+func expand(name string) string {
+	if meaning, ok := ctWindows[name]; ok {
+		return meaning
+	}
+	return name
+}
+
+// windowsFor returns the windows among opts that suit a scan, or its default.
+func (s *Slicer) windowsFor(c *scan, opts Options) []window {
+	var windows []window
+	for i, name := range opts.Windows {
+		w, _ := parseWindow(name)
+		suits := c.Sequence == volume.CT && name != tissueWindow || c.Sequence != volume.CT && w.fixed == nil
+		if suits && slices.Index(opts.Windows, name) == i {
+			windows = append(windows, w)
+		}
+	}
+	if len(windows) > 0 {
+		return windows
+	}
+	w, _ := parseWindow(s.defaultWindow(c, opts.Preset))
+	if len(opts.Windows) > 0 {
+		s.warn("the window %s does not suit the %s scan, which is shown in the %s window", list(opts.Windows, "or"), c.Sequence, w.name)
+	}
+	return []window{w}
+}
+
+func (s *Slicer) defaultWindow(c *scan, preset string) string {
+	switch {
+	case c.Sequence == volume.CT && preset == MedGemma:
+		return MedGemma
+	case preset == MedGemma:
+		return minMaxWindow
+	case c.Sequence != volume.CT:
+		return tissueWindow
+	case s.statistics(c).share(0, 80) < 0.01:
+		s.warn("the CT has next to nothing between 0 and 80, so its values may not be Hounsfield units; it is windowed as MRI is")
+		return tissueWindow
+	}
+	return "brain"
+}
+
+// tones returns how a window maps a scan: one tone, or one for each of RGB.
+func (s *Slicer) tones(c *scan, w window) []tone {
+	if w.fixed != nil {
+		return w.fixed
+	}
+	return []tone{c.tones.get(w.name, func() tone {
+		var t tone
+		if w.name != minMaxWindow {
+			t = s.statistics(c).tone(w.name, c.Sequence)
+		}
+		if !t.valid() { // also where too little varies to take statistics of
+			low, high := c.Range()
+			t = tone{low: float32(low), high: float32(high)}
+		}
+		return t
+	})}
+}
+
+// A tone maps the values from low to high onto black to white: in a straight
+// line, or with a shoulder.
+type tone struct {
+	low, high float32
+	shoulder  bool
+}
+
+func (t tone) valid() bool { return t.high > t.low && t.high-t.low <= math.MaxFloat32 }
+
+// apply fills dst with the grey of each value. NaN is black.
+func (t tone) apply(dst []uint8, values []float32) {
+	dst = dst[:len(values)]
+	if !t.shoulder {
+		for i, x := range values {
+			switch {
+			case x >= t.high:
+				dst[i] = 255
+			case x > t.low: // in NumPy's order and rounding, which MedGemma's figures depend on
+				dst[i] = uint8(math.RoundToEven(float64((x - t.low) / (t.high - t.low) * 255)))
+			default:
+				dst[i] = 0
+			}
+		}
+		return
+	}
+	table, scale := shoulderTable(), shoulderSteps/shoulderReach/(t.high-t.low)
+	for i, x := range values {
+		switch step := (x - t.low) * scale; {
+		case step >= shoulderSteps:
+			dst[i] = 255
+		case step > 0:
+			dst[i] = table[int(step)&(shoulderSteps-1)]
+		default:
+			dst[i] = 0
+		}
+	}
+}
+
+const (
+	shoulderKnee  = 0.6 // the grey, from 0 to 1, at which the line starts to bend
+	shoulderReach = 4   // the table covers this many times low to high
+	shoulderSteps = 4096
+)
+
+// shoulderTable is a straight line up to the knee that then nears white ever
+// more slowly, as film does. A lesion brighter than high keeps its texture.
+var shoulderTable = sync.OnceValue(func() *[shoulderSteps]uint8 {
+	table := new([shoulderSteps]uint8)
+	for i := range table {
+		grey := (float64(i) + 0.5) * shoulderReach / shoulderSteps
+		if over := (grey - shoulderKnee) / (1 - shoulderKnee); over > 0 {
+			grey = shoulderKnee + (1-shoulderKnee)*over/math.Sqrt(1+over*over)
+		}
+		table[i] = uint8(255*grey + 0.5)
+	}
+	return table
+})
