@@ -106,7 +106,7 @@ func (b *Batch) Add(id string, r Request) error {
 
 	const likelyOutput = 1000 // tokens, where the user has set no cap
 	note := batchNote{Estimate: c.Estimate(r.Prompt)}
-	note.promised = c.meter.prices.Of(Usage{Input: inputTokens(note.Estimate), Output: cmp.Or(c.params.MaxTokens, likelyOutput)})
+	note.promised = c.meter.prices.Of(Usage{Input: note.Estimate.Tokens(), Output: cmp.Or(c.params.MaxTokens, likelyOutput)})
 	if c.cache != nil {
 		note.Key = c.cache.key(r)
 	}
@@ -234,7 +234,7 @@ func (c *Client) batchReply(note batchNote, status int, body []byte) (Reply, err
 	if c.cache != nil {
 		c.cache.put(note.Key, reply)
 	}
-	reply.Cost = c.meter.charge(reply, inputTokens(note.Estimate))
+	reply.Cost = c.meter.charge(reply, note.Estimate.Tokens())
 	reply.Warning = usageWarning(note.Estimate, reply.Usage)
 	return reply, nil
 }

@@ -72,7 +72,7 @@ func (m *meter) wrap(next Model) Model {
 		return next
 	}
 	return Func(func(ctx context.Context, request Request) (Reply, error) {
-		input := inputTokens(m.estimate(request.Prompt))
+		input := m.estimate(request.Prompt).Tokens()
 		held, err := m.hold(ctx, input)
 		if err != nil {
 			return Reply{}, err
@@ -85,8 +85,6 @@ func (m *meter) wrap(next Model) Model {
 		return reply, err
 	})
 }
-
-func inputTokens(estimate encode.Cost) int { return estimate.TextTokens + estimate.ImageTokens }
 
 // hold waits until a call fits under the cap, and returns what it set aside.
 func (m *meter) hold(ctx context.Context, input int) (float64, error) {

@@ -55,10 +55,7 @@ func newTarget(spec string, opts Options) target {
 			t.params.Compatible = !inDomain(base, "openai.com")
 		}
 	}
-	t.limits.Images = cmp.Or(opts.Limits.Images, t.limits.Images)
-	t.limits.ImageBytes = cmp.Or(opts.Limits.ImageBytes, t.limits.ImageBytes)
-	t.limits.RequestBytes = cmp.Or(opts.Limits.RequestBytes, t.limits.RequestBytes)
-	t.limits.Tokens = cmp.Or(opts.Limits.Tokens, t.limits.Tokens)
+	t.limits = opts.Limits.Or(t.limits)
 	return t
 }
 
