@@ -1,0 +1,266 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/scanbench/scanbench/volume"
+)
+
+// A cluster is scans that are taken to be of one patient at one visit.
+type cluster struct {
+	name  string
+	scans []*Scan
+	notes []string
+}
+
+// group sorts scans into studies. DICOM says whose each scan is. Other files are
+// parted by their sidecars, then by BIDS entities, then by folder and by name.
+func group(scans []*Scan) []cluster {
+	var stacks, files cluster
+	for _, s := range scans {
+		if s.Format == DICOM {
+			stacks.scans = append(stacks.scans, s)
+		} else {
+			files.scans = append(files.scans, s)
+		}
+	}
+	visits := stacks.part(func(s *Scan) string { return s.identity })
+	for i := range visits {
+		visits[i].name = "" // the identity is not for showing
+	}
+	others := []cluster{files}
+	for _, split := range []func(cluster) []cluster{byEntities, byFolder, byPrefix, byIdentity} {
+		var finer []cluster
+		for _, c := range others {
+			finer = append(finer, split(c)...)
+		}
+		others = finer
+	}
+	return gather(slices.Concat(visits, others))
+}
+
+// part divides c by a key, in order of first appearance.
+func (c cluster) part(key func(*Scan) string) []cluster {
+	var parts []cluster
+	index := map[string]int{}
+	for _, s := range c.scans {
+		k := key(s)
+		if _, ok := index[k]; !ok {
+			index[k] = len(parts)
+			parts = append(parts, cluster{name: path.Join(c.name, k), notes: c.notes})
+		}
+		parts[index[k]].scans = append(parts[index[k]].scans, s)
+	}
+	return parts
+}
+
+// keys returns the distinct keys, other than "", of the scans that might be shown.
+func (c cluster) keys(key func(*Scan) string) []string {
+	var keys []string
+	for _, s := range c.scans {
+		if k := key(s); k != "" && s.mayShow() {
+			keys = append(keys, k)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// recurs reports whether one content is found under two keys, as a T1 is in each patient's folder.
+func (c cluster) recurs(key, content func(*Scan) string) bool {
+	first := map[string]string{}
+	for _, s := range c.scans {
+		if k := key(s); k != "" && s.mayShow() {
+			what := content(s)
+			if before, ok := first[what]; ok && before != k {
+				return true
+			}
+			first[what] = k
+		}
+	}
+	return false
+}
+
+// mayShow reports whether a scan is an image, as far as its headers tell.
+func (s *Scan) mayShow() bool {
+	return s.Role == Image && (!s.namedMask || s.Sequence != volume.Other)
+}
+
+func byIdentity(c cluster) []cluster {
+	identity := func(s *Scan) string { return s.identity }
+	if len(c.keys(identity)) < 2 {
+		return []cluster{c}
+	}
+	parts := c.part(identity)
+	for i := range parts {
+		parts[i].name = c.name
+	}
+	return parts
+}
+
+// byEntities parts the subjects of a BIDS data set, and then their sessions.
+func byEntities(c cluster) []cluster {
+	var parts []cluster
+	subjects := []cluster{c}
+	if subject := entity("sub-"); len(c.keys(subject)) > 1 {
+		subjects = c.part(subject)
+	}
+	for _, one := range subjects {
+		if session := entity("ses-"); len(one.keys(session)) > 1 {
+			parts = append(parts, one.part(session)...)
+		} else {
+			parts = append(parts, one)
+		}
+	}
+	return parts
+}
+
+// entity returns a key that is the last BIDS entity of one kind in a scan's path.
+func entity(prefix string) func(*Scan) string {
+	return func(s *Scan) string {
+		for _, field := range slices.Backward(strings.FieldsFunc(s.place, func(r rune) bool { return r == '/' || r == '_' || r == '.' })) {
+			if strings.HasPrefix(field, prefix) {
+				return field
+			}
+		}
+		return ""
+	}
+}
+
+func byFolder(c cluster) []cluster {
+	keys := c.keys(folderKey)
+	if alike(keys) || c.recurs(folderKey, func(s *Scan) string { return string(s.Sequence) }) {
+		return c.part(folderKey)
+	}
+	if len(keys) > 1 {
+		c.notes = append(slices.Clip(c.notes), fmt.Sprintf("the scans in %s are taken to be one patient's; if they are not, name one folder", strings.Join(keys, ", ")))
+	}
+	return []cluster{c}
+}
+
+// folderKey returns a scan's folder without the parts that say only what it
+// holds, such as anat, FLAIR or masks.
+func folderKey(s *Scan) string {
+	if entity("sub-")(s) != "" {
+		return "" // BIDS has spoken: raw data and derivatives are one study
+	}
+	var kept []string
+	for folder := range strings.SplitSeq(path.Dir(s.place), "/") {
+		words := parse(folder)
+		switch {
+		case slices.ContainsFunc(words, word.isContent):
+			kept = append(kept, words.subject())
+		case folder != strconv.Itoa(s.Acquisition.Series) && !words.generic():
+			kept = append(kept, folder)
+		}
+	}
+	return path.Join(kept...)
+}
+
+func byPrefix(c cluster) []cluster {
+	names := map[*Scan][2]string{}
+	for _, s := range c.scans {
+		if s.Format == NIfTI && entity("sub-")(s) == "" { // pictures are numbered by slice
+			whose, what := s.cutName()
+			names[s] = [2]string{whose, what}
+		}
+	}
+	whose := func(s *Scan) string { return names[s][0] }
+	if alike(c.keys(whose)) || c.recurs(whose, func(s *Scan) string { return cmp.Or(names[s][1], s.Name) }) {
+		return c.part(whose)
+	}
+	return []cluster{c}
+}
+
+// cutName divides a file's name into whose it is and what it holds: BraTS-GLI-00001-000 and t1c.
+func (s *Scan) cutName() (whose, what string) {
+	fields := tokens(s.Name)
+	at := slices.IndexFunc(fields, func(field string) bool { return slices.ContainsFunc(split(field), word.isContent) })
+	if at < 0 {
+		at = len(fields)
+		if at > 1 && len(fields[at-1]) == 4 && strings.HasPrefix(fields[at-1], "000") { // nnU-Net's channel
+			at--
+		}
+	}
+	what = strings.Join(fields[at:], "-")
+	whose = strings.Join(slices.DeleteFunc(fields[:at], func(field string) bool {
+		n, err := strconv.Atoi(field)
+		return err == nil && n != 0 && n == s.Acquisition.Series
+	}), "-")
+	if parse(whose).generic() {
+		whose = parse(s.Name).subject()
+	}
+	return whose, what
+}
+
+// generic reports whether words could not name a patient: "axial", "scan 2", "post".
+func (p phrase) generic() bool {
+	if len(p) == 1 && isNumber(p[0].text) {
+		return false
+	}
+	return !slices.ContainsFunc(p, func(w word) bool { return w.sense == subject || w.sense == unknown && !isNumber(w.text) })
+}
+
+// subject returns words such as "patient 3" that plainly name a patient, or "".
+func (p phrase) subject() string {
+	for i, w := range p {
+		if w.sense == subject && i+1 < len(p) && !p[i+1].isContent() {
+			return w.text + "-" + p[i+1].text
+		}
+	}
+	return ""
+}
+
+// alike reports whether two keys look like the names of two patients: they say
+// so, or differ only in their numbers. Bare numbers may be those of series.
+func alike(keys []string) bool {
+	shapes := map[string]bool{}
+	for _, key := range keys {
+		shape := strings.Join(strings.FieldsFunc(key, unicode.IsDigit), "#")
+		if strings.HasPrefix(strings.ToLower(path.Base(key)), "patient") || parse(key).has(subject) {
+			shape = "patient"
+		}
+		if shapes[shape] && strings.ContainsFunc(shape, unicode.IsLetter) {
+			return true
+		}
+		shapes[shape] = true
+	}
+	return false
+}
+
+// gather puts the clusters with something to show first. If those are one study,
+// such as DICOM beside its own conversion, the masks and scouts join it.
+func gather(clusters []cluster) []cluster {
+	var shown, rest []cluster
+	for _, c := range clusters {
+		if slices.ContainsFunc(c.scans, (*Scan).mayShow) {
+			shown = append(shown, c)
+		} else if len(c.scans) > 0 {
+			rest = append(rest, c)
+		}
+	}
+	if len(shown) == 2 && shown[0].scans[0].Format == DICOM && shown[1].scans[0].Format != DICOM {
+		both := cluster{scans: slices.Concat(shown[0].scans, shown[1].scans)}
+		if !alike(both.keys(func(s *Scan) string { folder, _, _ := strings.Cut(folderKey(s), "/"); return folder })) {
+			both.notes = append(shown[1].notes, "the DICOM and NIfTI scans are taken to be one patient's; if they are not, keep them in separate folders and name one")
+			shown = []cluster{both}
+		}
+	}
+	if len(shown) != 1 {
+		return append(shown, rest...)
+	}
+	for _, c := range rest {
+		if c.scans[0].Format == DICOM && shown[0].scans[0].Format == DICOM {
+			shown = append(shown, c) // known to be another patient or visit
+		} else {
+			shown[0].scans = append(shown[0].scans, c.scans...)
+		}
+	}
+	return shown
+}

@@ -1,0 +1,130 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/scanbench/scanbench/volume"
+	"github.com/scanbench/scanbench/volume/nifti"
+)
+
+// A Format is the kind of file that a scan came from.
+type Format string
+
+// The formats.
+const (
+	DICOM   Format = "dicom"
+	NIfTI   Format = "nifti"
+	Picture Format = "picture" // PNG, JPEG or TIFF
+)
+
+// A Role says what a scan is for. Only an Image is ever shown to a model.
+type Role string
+
+// The roles.
+const (
+	Image      Role = "image"
+	Mask       Role = "mask"
+	Scout      Role = "scout"
+	Screenshot Role = "screenshot"
+	BurnedIn   Role = "burned-in" // its pixels hold text, which may identify the patient
+)
+
+// A Scan is one volume or picture of a study, known by its headers until it is loaded.
+type Scan struct {
+	Name   string // unique in its study: the file's name without extension, or "series-3"
+	Format Format
+	Files  []string // with forward slashes, from the path that was opened
+
+	Grid            volume.Grid
+	Times, Channels int
+	Unoriented      bool
+	Acquisition     Acquisition
+
+	// These can change when the voxels are first read.
+	Role       Role
+	Sequence   volume.Sequence
+	Confidence Confidence
+	Reason     string // the evidence for Sequence, or for the role Mask
+	Warnings   []string
+	Err        error // why it cannot be read
+
+	fsys     fs.FS
+	load     func(context.Context) (*volume.Volume, error)
+	tags     func() ([]Tag, error)
+	identity string // of the patient and the visit, where the files state it
+	place    string // the path of its first file, from the folder or archive that was opened
+
+	auxiliary, phase, derived, lowB           bool // what makes it a worse one to show
+	namedMask, overridden, examined, inverted bool
+}
+
+// Load reads all of the scan's voxels, whatever its role.
+func (s *Scan) Load(ctx context.Context) (*volume.Volume, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if s.Err != nil {
+		return nil, s.Err
+	}
+	if s.Format == Picture {
+		return nil, fmt.Errorf("%s is a picture, not a volume", s.Files[0])
+	}
+	v, err := s.load(ctx)
+	if err != nil {
+		if ctx.Err() == nil {
+			s.Err = err
+		}
+		return nil, err
+	}
+	s.examine(v)
+	v.Sequence, v.Inverted = s.Sequence, v.Inverted || s.inverted
+	return v, nil
+}
+
+// A Tag is one attribute of a DICOM header. Depth counts the sequences that it lies in.
+type Tag struct {
+	Tag   string `json:"tag"`
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	Depth int    `json:"depth,omitempty"`
+}
+
+// Tags returns the header of a DICOM scan's first file with identifiers
+// redacted, and nil for other formats.
+func (s *Scan) Tags() ([]Tag, error) {
+	if s.tags == nil {
+		return nil, nil
+	}
+	return s.tags()
+}
+
+func (s *Scan) warnf(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(s.Warnings, warning) {
+		s.Warnings = append(s.Warnings, warning)
+	}
+}
+
+// niftiScan reads the header and the sidecars of a NIfTI file.
+func niftiScan(src *source, file string) *Scan {
+	stem, _ := nifti.Split(file)
+	s := &Scan{Name: path.Base(stem), Format: NIfTI, Files: []string{file}, fsys: src, place: src.relative(file)}
+	s.load = func(context.Context) (*volume.Volume, error) { return nifti.ReadFS(src, file) }
+	h, err := nifti.ReadHeaderFS(src, file)
+	if s.Err = err; err != nil {
+		h = &nifti.Header{}
+	}
+	s.Grid, s.Times, s.Channels, s.Unoriented, s.Warnings = h.Grid, h.Times, h.Channels, h.Unoriented, h.Warnings
+	earlier := s.readSidecars(stem)
+	s.recognise(parse(s.Name), parse(path.Base(path.Dir(file))))
+	if earlier != nil {
+		s.restore(earlier)
+	}
+	if h.Labels {
+		s.markMask("its header says that it holds labels")
+	}
+	return s
+}

@@ -1,0 +1,166 @@
+package study
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/scanbench/scanbench/volume"
+)
+
+// maxSidecar bounds a .json or .bval file. Real ones have a few kilobytes.
+const maxSidecar = 16 << 20
+
+// bids holds the keys of a BIDS sidecar that are both read and written. Times are in seconds.
+type bids struct {
+	Modality              string  `json:",omitempty"`
+	Manufacturer          string  `json:",omitempty"`
+	MagneticFieldStrength float64 `json:",omitempty"`
+	SeriesNumber          int     `json:",omitempty"`
+	ImageType             codes   `json:",omitempty"`
+	ScanningSequence      codes   `json:",omitempty"`
+	ComplexImageComponent string  `json:",omitempty"`
+	RepetitionTime        float64 `json:",omitempty"`
+	EchoTime              float64 `json:",omitempty"`
+	InversionTime         float64 `json:",omitempty"`
+	FlipAngle             float64 `json:",omitempty"`
+
+	Scanbench *findings `json:",omitempty"`
+}
+
+// findings is what scanbench adds to a sidecar, so that a converted study reads as its source did.
+type findings struct {
+	Role       Role
+	Sequence   volume.Sequence
+	Confidence Confidence
+	Reason     string
+	Auxiliary  bool `json:",omitempty"`
+	Inverted   bool `json:",omitempty"`
+	Unoriented bool `json:",omitempty"`
+	Size       [3]int
+	Times      int
+	Affine     volume.Affine
+}
+
+// codes is a DICOM value of several codes, which converters write as a list or as one string.
+type codes []string
+
+func (c *codes) UnmarshalJSON(data []byte) error {
+	var joined string
+	if json.Unmarshal(data, &joined) == nil {
+		*c = strings.FieldsFunc(joined, func(r rune) bool { return r == '\\' || r == '_' || r == ' ' })
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(c))
+}
+
+// readSidecars fills Acquisition from the .json and .bval files beside a scan.
+// It returns the findings of an earlier conversion, if there was one.
+func (s *Scan) readSidecars(stem string) *findings {
+	var car struct {
+		bids
+		SeriesDescription, ProtocolName, SequenceName, PulseSequenceName string
+		ContrastBolusAgent, ContrastBolusIngredient                      string
+		PatientID, StudyInstanceUID                                      string
+	}
+	if data := s.readSidecar(stem + ".json"); data != nil {
+		// A key of an unexpected type is passed over, and the others are kept.
+		if err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &car)); ok {
+			s.warnf("%s.json is ignored: %v", path.Base(stem), err)
+		}
+	}
+	agent := strings.ToLower(strings.TrimSpace(cmp.Or(car.ContrastBolusAgent, car.ContrastBolusIngredient)))
+	s.identity = car.PatientID + car.StudyInstanceUID
+	s.Acquisition = Acquisition{
+		Series: car.SeriesNumber, Modality: car.Modality, Manufacturer: car.Manufacturer,
+		Description: car.SeriesDescription, Protocol: car.ProtocolName, SequenceName: cmp.Or(car.SequenceName, car.PulseSequenceName),
+		ImageType: car.ImageType, ScanningSequence: car.ScanningSequence, Part: strings.ToLower(car.ComplexImageComponent),
+		Contrast:       !slices.Contains([]string{"", "no", "none", "n/a", "0"}, agent),
+		RepetitionTime: milliseconds(car.RepetitionTime), EchoTime: milliseconds(car.EchoTime), InversionTime: milliseconds(car.InversionTime),
+		FlipAngle: car.FlipAngle, FieldStrength: car.MagneticFieldStrength, BValues: s.readBValues(stem + ".bval"),
+	}
+	if a := &s.Acquisition; a.Part == "" && a.imageType("P", "PHASE") {
+		a.Part = "phase"
+	}
+	return car.Scanbench
+}
+
+// milliseconds converts a time, and drops one that is too long to be in seconds.
+func milliseconds(seconds float64) float64 {
+	if seconds < 0 || seconds > 60 {
+		return 0
+	}
+	return math.Round(seconds*1e9) / 1e6
+}
+
+func (s *Scan) readBValues(file string) []float64 {
+	data := s.readSidecar(file)
+	var values []float64
+	for field := range bytes.FieldsSeq(data) {
+		b, err := strconv.ParseFloat(string(field), 64)
+		if err != nil || !(b >= 0 && b < 1e6) {
+			s.warnf("%s is ignored: it holds something other than b-values", path.Base(file))
+			return nil
+		}
+		values = append(values, b)
+	}
+	if data != nil && s.Err == nil && len(values) != s.Times {
+		s.warnf("%s is ignored: it has %d b-values for %d volumes", path.Base(file), len(values), s.Times)
+		return nil
+	}
+	return values
+}
+
+// readSidecar returns nil for a file that is absent or cannot be read.
+func (s *Scan) readSidecar(file string) []byte {
+	if info, err := fs.Stat(s.fsys, file); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	f, err := s.fsys.Open(file)
+	var data []byte
+	if err == nil {
+		defer f.Close()
+		data, err = io.ReadAll(io.LimitReader(f, maxSidecar))
+	}
+	if err != nil {
+		s.warnf("%s is ignored: %v", path.Base(file), err)
+		return nil
+	}
+	return bytes.TrimPrefix(data, []byte("\ufeff"))
+}
+
+// restore takes over what was found in the source of a converted scan, whose tags are gone.
+func (s *Scan) restore(f *findings) {
+	if slices.Contains([]Role{Mask, Scout, Screenshot, BurnedIn}, f.Role) {
+		s.Role = f.Role
+	}
+	if slices.Contains(volume.Sequences(), f.Sequence) && (f.Confidence == High || f.Confidence == Medium) {
+		s.adopt(guess{f.Sequence, f.Confidence, "its sidecar says so", f.Auxiliary})
+	}
+	s.inverted = f.Inverted
+}
+
+// Sidecar returns a BIDS sidecar for v, the volume that Load returned. It holds
+// no identifier, date, path or free text.
+func (s *Scan) Sidecar(v *volume.Volume) ([]byte, error) {
+	a := &s.Acquisition
+	seconds := func(ms float64) float64 { return math.Round(ms*1e6) / 1e9 }
+	data, err := json.MarshalIndent(bids{
+		Modality: a.Modality, Manufacturer: a.Manufacturer, MagneticFieldStrength: a.FieldStrength, SeriesNumber: a.Series,
+		ImageType: a.ImageType, ScanningSequence: a.ScanningSequence, ComplexImageComponent: strings.ToUpper(a.Part),
+		RepetitionTime: seconds(a.RepetitionTime), EchoTime: seconds(a.EchoTime), InversionTime: seconds(a.InversionTime), FlipAngle: a.FlipAngle,
+		Scanbench: &findings{
+			Role: s.Role, Sequence: s.Sequence, Confidence: s.Confidence, Reason: s.Reason, Auxiliary: s.auxiliary,
+			Inverted: v.Inverted, Unoriented: v.Unoriented, Size: v.Size, Times: max(v.Times, 1), Affine: v.Affine,
+		},
+	}, "", "  ")
+	return append(data, '\n'), err
+}

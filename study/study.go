@@ -1,0 +1,99 @@
+// Package study opens any path as one patient's volumes, each named by its
+// sequence. After it, nobody asks which format a scan was.
+//
+// A path is a folder, a .zip archive or a single file of DICOM, NIfTI or
+// ready-made pictures. Headers are read first, and voxels only when needed.
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/scanbench/scanbench/volume"
+)
+
+// Options adjust how a path is read. The zero value and nil give the defaults.
+type Options struct {
+	// Select is the number or the name of one of several studies.
+	Select string
+
+	// Sequences overrides recognition. A key is a scan's name, its file's name,
+	// its series number or its series description.
+	Sequences map[string]volume.Sequence
+
+	// Mask is a file that is never shown as a scan.
+	Mask string
+}
+
+// A Study is the scans of one patient at one visit. It is not safe for concurrent use.
+type Study struct {
+	Number int    // counts from 1 among the studies under the path
+	Name   string // the folder or prefix that sets it apart from them; "" for DICOM
+	Scans  []*Scan
+
+	notes      []string
+	collection *Collection
+}
+
+// Open returns the study under a path. If there are several, and opts.Select
+// picks none, the error lists them.
+func Open(ctx context.Context, path string, opts *Options) (*Study, error) {
+	c, err := Find(ctx, path, opts)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Studies) > 1 && slices.ContainsFunc(c.Studies[1].Scans, (*Scan).mayShow) {
+		return nil, errors.Join(fmt.Errorf("%s holds %d patients or studies; name the folder of one, or give --select one of %s",
+			path, len(c.Studies), list(c.Studies)), c.Close())
+	}
+	return c.Studies[0], nil
+}
+
+// Close releases the archive that the study came from, if any.
+func (s *Study) Close() error { return s.collection.Close() }
+
+// String describes the study without DICOM's identifiers: "sub-01: T1, FLAIR".
+func (s *Study) String() string {
+	var kinds []string
+	for _, scan := range s.Scans {
+		kind := string(scan.Sequence)
+		if scan.Role != Image {
+			kind = string(scan.Role)
+		} else if !scan.mayShow() {
+			kind = string(Mask)
+		}
+		if !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return strings.TrimPrefix(s.Name+": ", ": ") + strings.Join(kinds, ", ")
+}
+
+// Failures returns an error for each damaged file or series that was passed over.
+// Call it after Volumes, which finds damage in the voxels.
+func (s *Study) Failures() []error { return failures(s.collection.Skipped, s.Scans) }
+
+// Warnings returns what a user should know about the scans that are shown, and
+// about those that were set aside. Call it after Volumes.
+func (s *Study) Warnings() []string {
+	warnings := slices.Concat(s.collection.Warnings, s.notes)
+	shown := s.Shown()
+	for _, scan := range s.Scans {
+		isShown := slices.Contains(shown, scan)
+		if isShown || scan.Role == Mask && scan.examined && !scan.namedMask {
+			for _, warning := range scan.Warnings {
+				warnings = append(warnings, scan.Name+": "+warning)
+			}
+		}
+		if !isShown && scan.Err == nil && scan.Role != Mask && (scan.Role != Image || scan.mayShow()) {
+			warnings = append(warnings, fmt.Sprintf("%s is not shown: %s", scan.Name, s.WhyNotShown(scan)))
+		}
+	}
+	return warnings
+}
+
+// Notes returns the doubts about which scans belong to the study. Warnings includes them.
+func (s *Study) Notes() []string { return s.notes }
