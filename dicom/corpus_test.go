@@ -1,0 +1,218 @@
+package dicom
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/scanbench/scanbench/internal/testenv"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// A reference is what independent readers made of one volume in the corpus.
+type reference struct {
+	Kind                         string
+	Shape                        [4]int       `json:"shape_ras"`
+	Affine                       [][4]float64 `json:"affine_ras"`
+	Frames, Rows, Cols, Channels int
+	Min, Max, Mean, Tolerance    float64
+	Lossy                        bool
+	Segments                     []struct{ Number, Voxels int }
+	Probes                       []struct {
+		RAS                         volume.Vec `json:"ras_mm"`
+		T, Frame, Row, Col, Segment int
+		Value                       any
+	}
+}
+
+type corpusCase struct {
+	Case    string
+	Partial bool
+	Volumes []reference
+}
+
+func corpus(t testing.TB) []corpusCase {
+	t.Helper()
+	text, err := os.ReadFile(testenv.Data(t, "corpus", "expected.json"))
+	var cases []corpusCase
+	if err := errors.Join(err, json.Unmarshal(text, &cases)); err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(cases, func(c corpusCase) bool { return !strings.HasPrefix(c.Case, "dicom/") })
+}
+
+func corpusFolder(t testing.TB, name string) fs.FS { return os.DirFS(testenv.Data(t, "corpus", name)) }
+
+func namesIn(t testing.TB, fsys fs.FS) (names []string) {
+	t.Helper()
+	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return names
+}
+
+func index(t testing.TB, fsys fs.FS) *Catalogue {
+	t.Helper()
+	c, err := Index(t.Context(), fsys, namesIn(t, fsys))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func load(t testing.TB, s *Stack) *volume.Volume {
+	t.Helper()
+	v, err := s.Load(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := v.Validate(); err != nil {
+		t.Fatal(err)
+	}
+	if v.Grid != s.Grid || v.Times != s.Times || v.Channels != s.Channels || v.Unoriented != s.Unoriented {
+		t.Fatalf("the stack promised %v, but the volume is %v", s.Grid, v.Grid)
+	}
+	return v
+}
+
+func TestCorpus(t *testing.T) {
+	for _, c := range corpus(t) {
+		t.Run(strings.TrimPrefix(c.Case, "dicom/"), func(t *testing.T) {
+			t.Parallel()
+			volumes := c.read(t)
+			if !c.Partial && len(volumes) != len(c.Volumes) {
+				t.Errorf("got %d volumes, want %d", len(volumes), len(c.Volumes))
+			}
+			for _, want := range c.Volumes {
+				var faults []error
+				for _, v := range volumes {
+					faults = append(faults, want.check(v))
+				}
+				if !slices.Contains(faults, nil) {
+					t.Errorf("no volume matches: %v", faults)
+				}
+			}
+		})
+	}
+}
+
+func (c corpusCase) read(t *testing.T) (volumes []*volume.Volume) {
+	fsys := corpusFolder(t, c.Case)
+	catalogue := index(t, fsys)
+	for _, skipped := range catalogue.Skipped {
+		if skipped.Damaged {
+			t.Errorf("%s: %s", skipped.File, skipped.Reason)
+		}
+	}
+	for _, s := range catalogue.Stacks {
+		v := load(t, s)
+		if _, err := s.Tags(); err != nil {
+			t.Error(err)
+		}
+		if s.Segmentation {
+			c.Volumes[0].checkLabels(t, v)
+		}
+		if c.Volumes[0].Kind == "image" {
+			var err error
+			if v, err = Frames(fsys, s.Files[0]); err != nil {
+				t.Fatal(err)
+			}
+		}
+		volumes = append(volumes, v)
+	}
+	return volumes
+}
+
+func valueAt(v *volume.Volume, at volume.Vec, method volume.Interpolation) float64 {
+	var value [1]float32
+	point := volume.Grid{Size: [3]int{1, 1, 1}, Affine: volume.NewAffine(volume.Vec{1, 0, 0}, volume.Vec{0, 1, 0}, volume.Vec{0, 0, 1}, at)}
+	v.Sample(value[:], point, method, -1e6)
+	return float64(value[0])
+}
+
+func (want reference) checkLabels(t *testing.T, v *volume.Volume) {
+	for _, p := range want.Probes {
+		got := valueAt(v, p.RAS, volume.Nearest)
+		// A segment with a higher number may cover this one.
+		if p.Value == want.Max && (got < float64(p.Segment) || got > float64(len(want.Segments))) {
+			t.Errorf("label at %v is %v, want %d", p.RAS, got, p.Segment)
+		}
+	}
+	count := 0
+	for _, label := range v.Data.([]uint16) {
+		if int(label) == len(want.Segments) {
+			count++
+		}
+	}
+	if last := want.Segments[len(want.Segments)-1]; want.Max == 1 && count != last.Voxels {
+		t.Errorf("segment %d has %d voxels, want %d", last.Number, count, last.Voxels)
+	}
+}
+
+func (want reference) check(v *volume.Volume) error {
+	if want.Kind == "points" {
+		for _, p := range want.Probes {
+			if got := valueAt(v, p.RAS, volume.Linear); math.Abs(got-p.Value.(float64)) > want.Tolerance {
+				return fmt.Errorf("%v reads %v", p, got)
+			}
+		}
+		return nil
+	}
+	shape := [4]int{want.Cols, want.Rows, want.Frames, 1}
+	if want.Kind == "volume" {
+		v, shape = v.Reorient(), want.Shape
+	}
+	if got := [4]int{v.Size[0], v.Size[1], v.Size[2], v.Times}; got != shape || v.Channels != max(want.Channels, 1) {
+		return fmt.Errorf("shape %v × %d, want %v", got, v.Channels, shape)
+	}
+	for corner := 0; corner < 8 && want.Kind == "volume"; corner++ {
+		at := volume.Vec{float64(corner & 1 * (shape[0] - 1)), float64(corner >> 1 & 1 * (shape[1] - 1)), float64(corner >> 2 * (shape[2] - 1))}
+		if off := v.Affine.Apply(at).Sub(volume.Affine(want.Affine).Apply(at)).Norm(); off > 0.05 {
+			return fmt.Errorf("a corner lies %.2f mm from its place", off)
+		}
+	}
+	return want.checkValues(v)
+}
+
+func (want reference) checkValues(v *volume.Volume) error {
+	values := v.Float32()
+	slack := want.Tolerance + 1e-5*max(math.Abs(want.Min), math.Abs(want.Max))
+	toVoxel, _ := v.Affine.Inverse()
+	for _, p := range want.Probes {
+		i, j, k := p.Col, p.Row, p.Frame
+		if at := toVoxel.Apply(p.RAS); want.Kind == "volume" {
+			i, j, k = int(math.Round(at[0])), int(math.Round(at[1])), int(math.Round(at[2]))
+		}
+		channels, colour := p.Value.([]any)
+		if !colour {
+			channels = []any{p.Value}
+		}
+		for c, value := range channels {
+			got := values[(i+v.Size[0]*(j+v.Size[1]*(k+v.Size[2]*p.T)))*v.Channels+c]
+			if math.Abs(float64(got)-value.(float64)) > slack {
+				return fmt.Errorf("%v reads %v", p, got)
+			}
+		}
+	}
+	low, high, sum := values[0], values[0], 0.0
+	for _, x := range values {
+		low, high, sum = min(low, x), max(high, x), sum+float64(x)
+	}
+	mean := sum / float64(len(values))
+	if math.Abs(mean-want.Mean) > slack || !want.Lossy && max(math.Abs(float64(low)-want.Min), math.Abs(float64(high)-want.Max)) > slack {
+		return fmt.Errorf("min, mean and max are %v, %v and %v, want %v, %v and %v", low, mean, high, want.Min, want.Mean, want.Max)
+	}
+	return nil
+}

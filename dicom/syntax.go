@@ -1,0 +1,70 @@
+package dicom
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/scanbench/scanbench/dicom/internal/codec"
+)
+
+// A compression is a transfer syntax of the JPEG family.
+type compression struct {
+	decode func(dst []uint16, src []byte, shape codec.Shape) (codec.Info, error)
+	lossy  bool // or may be
+}
+
+// compressions is keyed by transfer syntax (PS3.6 A).
+var compressions = map[string]compression{}
+
+// checkSyntax reports pixels that no decoder here can read.
+func (f *format) checkSyntax() error {
+	if _, known := compressions[f.syntax]; !f.pixels.Encapsulated || known && f.allocated <= 16 {
+		return nil
+	}
+	name := "this transfer syntax"
+	if len(f.syntax) <= 64 && strings.Trim(f.syntax, "0123456789.") == "" {
+		name = "transfer syntax " + f.syntax
+	}
+	return fmt.Errorf("%w: %d-bit pixels in %s; decompress the file first, as with gdcmconv --raw", codec.ErrUnsupported, f.allocated, name)
+}
+
+func (f *format) decompress(dst, stream []byte) error {
+	if err := f.checkSyntax(); err != nil {
+		return err
+	}
+	info, err := f.decodeJPEG(dst, stream)
+	if err != nil {
+		return err
+	}
+	// The header's sign wins over the stream's. Lossy coding may overshoot the
+	// stored bits, and cutting those values would turn white to black.
+	if !compressions[f.syntax].lossy || info.Signed != f.signed {
+		bits := min(f.stored, info.Precision)
+		keepBits(dst, f.sampleBytes(), bits, bits-1, f.signed)
+	}
+	if f.Components == 3 && (info.Colour == codec.YCbCr || info.Colour == codec.Unstated && f.luminanceChroma()) {
+		f.toRGB(dst)
+	}
+	return nil
+}
+
+func (f *format) decodeJPEG(dst, stream []byte) (codec.Info, error) {
+	decode := compressions[f.syntax].decode
+	if f.sampleBytes() == 2 {
+		return decode(valuesOf[uint16](dst), stream, f.Shape)
+	}
+	scratch, release := borrow(2 * len(dst))
+	defer release()
+	wide := valuesOf[uint16](scratch)
+	info, err := decode(wide, stream, f.Shape)
+	if err != nil {
+		return info, err
+	}
+	for i, x := range wide {
+		if x > 0xFF && !info.Signed {
+			return info, fmt.Errorf("%w: samples of %d bits, where the header says 8", codec.ErrCorrupt, info.Precision)
+		}
+		dst[i] = byte(x)
+	}
+	return info, nil
+}
