@@ -91,29 +91,43 @@ func (st *statistics) tone(name string, sequence volume.Sequence) tone {
 	return st.tissueTone(sequence)
 }
 
-// tissueTone puts the median of the tissue at the grey that the sequence is
-// usually read at. Being tied to the median, the window hardly moves for a
-// lesion, and so does not give one away. It is widened where the brightest
-// tissue would otherwise lose its texture.
-func (st *statistics) tissueTone(sequence volume.Sequence) tone {
-	const (
-		brightest = 1.35 // where on the straight line the 99.5th percentile may lie; the shoulder makes it grey 243
-		widest    = 1.5  // the most that the window is widened by for that
-	)
-	black, grey := 0.1, 0.42 // as shares of the median, and of white
+// A look is how a sequence is usually read. Greys are on the straight line of a
+// tone, where 1 is high: the shoulder shows 0.8 as 199, 1.1 as 233 and 1.4 as 244.
+type look struct {
+	black  float64 // the most that may be cut off as black, as a share of the median
+	median float64 // the grey of the tissue's median
+	p90    float64 // the most for its 90th percentile: white matter on T1, fluid on T2
+}
+
+func lookOf(sequence volume.Sequence) look {
 	switch sequence {
 	case volume.T1:
-		black, grey = 0.15, 0.52
-	case volume.T1c, volume.FLAIR:
-		black, grey = 0.15, 0.42
-	case volume.T2, volume.ADC, volume.DWI:
-		black, grey = 0.1, 0.34
+		return look{0.3, 0.52, 0.68}
+	case volume.T1c:
+		return look{0.2, 0.42, 0.62}
+	case volume.FLAIR, volume.DWI:
+		return look{0.2, 0.40, 0.62}
+	case volume.T2, volume.ADC:
+		return look{0.1, 0.34, 0.75}
 	case volume.SWI, volume.T2star, volume.BOLD:
-		black, grey = 0.15, 0.55
+		return look{0.15, 0.55, 0.72}
 	}
-	median := quantile(st.tissue, 0.5)
-	low := st.floor + black*(median-st.floor)
-	width := (median - low) / grey
-	width = min(max(width, (quantile(st.tissue, 0.995)-low)/brightest), widest*width)
+	return look{0.1, 0.45, 0.72}
+}
+
+// tissueTone puts the median of the tissue at the grey that the sequence is
+// usually read at, so that the window hardly moves for a lesion. A scan of low
+// contrast gets a higher black, and one with very bright tissue a wider window.
+func (st *statistics) tissueTone(sequence volume.Sequence) tone {
+	const (
+		leastBlack = 0.1 // hides the noise of the air
+		brightest  = 1.3 // the most for the 99.5th percentile, so that a lesion keeps its texture
+		widest     = 1.6 // the most that the window is widened by for that
+	)
+	l, median, p90 := lookOf(sequence), quantile(st.tissue, 0.5), quantile(st.tissue, 0.9)
+	signal, spread := median-st.floor, p90-quantile(st.tissue, 0.25)
+	low := min(max(median-2.5*spread, st.floor+leastBlack*signal), st.floor+l.black*signal)
+	usual := (median - low) / l.median
+	width := max(usual, (p90-low)/l.p90, min((quantile(st.tissue, 0.995)-low)/brightest, widest*usual))
 	return tone{low: float32(low), high: float32(low + width), shoulder: true}
 }
