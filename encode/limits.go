@@ -42,6 +42,25 @@ func (l Limits) Or(fallback Limits) Limits {
 	}
 }
 
+// Less returns what remains of l for slices once the rest of a prompt is paid
+// for, or an error if that is nothing.
+func (l Limits) Less(rest Cost) (Limits, error) {
+	for _, field := range []struct {
+		limit *int
+		spent int
+		unit  string
+	}{{&l.Images, rest.Images, "images"}, {&l.Tokens, rest.Tokens(), "tokens"}, {&l.RequestBytes, rest.Bytes, "bytes"}} {
+		if *field.limit == 0 {
+			continue
+		}
+		if field.spent >= *field.limit {
+			return l, fmt.Errorf("the prompt takes %d %s without any slice, and the limit is %d; raise the limit", field.spent, field.unit, *field.limit)
+		}
+		*field.limit -= field.spent
+	}
+	return l, nil
+}
+
 // Check returns an error that names the first limit which the request passes.
 func (l Limits) Check(provider Provider, prompt Prompt, params Params) error {
 	if over := l.exceeded(provider, prompt, params); over != nil {

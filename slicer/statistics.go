@@ -35,7 +35,7 @@ func (s *Slicer) statistics(c *scan) *statistics {
 // from the rest of a somewhat larger box. The samples lie on the scan's own
 // axes, so that a thin or tilted slab gets as many as a whole head.
 func sampleBrain(c *scan, brain box) (inside, around []float64) {
-	const steps, margin = 32, 0.1
+	const steps, margin = 30, 0.1
 	centre, size := brain.centre(), brain.size()
 	axes := views[0].tiltedTo(c)
 	region := box{brain.min.Sub(size.Scale(margin)), brain.max.Add(size.Scale(margin))}.transformed(axes.axes()).intersect(c.box(axes.axes()))
@@ -48,12 +48,20 @@ func sampleBrain(c *scan, brain box) (inside, around []float64) {
 	grid := axes.grid([3]int{steps, steps, steps}, region.min.Add(pitch.Scale(math.Sqrt2/3)), pitch)
 	values := make([]float32, grid.Len())
 	c.Sample(values, grid, volume.Nearest, float32(math.NaN()))
+	var toSphere volume.Affine // takes the ellipsoid to the unit sphere
+	for a := range toSphere {
+		toSphere[a][a], toSphere[a][3] = 2/size[a], -2*centre[a]/size[a]
+	}
+	m := toSphere.Mul(grid.Affine)
+	inside = make([]float64, 0, len(values)/2)
 	for n, value := range values {
-		p := grid.Affine.Apply(volume.Vec{float64(n % steps), float64(n / steps % steps), float64(n / steps / steps)}).Sub(centre)
-		p = volume.Vec{p[0] / size[0], p[1] / size[1], p[2] / size[2]}
+		i, j, k := float64(n%steps), float64(n/steps%steps), float64(n/steps/steps)
+		x := m[0][0]*i + m[0][1]*j + m[0][2]*k + m[0][3]
+		y := m[1][0]*i + m[1][1]*j + m[1][2]*k + m[1][3]
+		z := m[2][0]*i + m[2][1]*j + m[2][2]*k + m[2][3]
 		switch {
-		case value != value: // NaN
-		case p.Dot(p) < 0.25:
+		case math.IsNaN(float64(value)):
+		case x*x+y*y+z*z < 1:
 			inside = append(inside, float64(value))
 		case n%7 == 0: // a few are enough to find the background
 			around = append(around, float64(value))

@@ -2,12 +2,12 @@ package main
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/scanbench/scanbench/encode"
 	"github.com/scanbench/scanbench/slicer"
+	"github.com/scanbench/scanbench/study"
 	"github.com/scanbench/scanbench/volume"
 )
 
@@ -60,28 +60,26 @@ func (f *sliceFlags) validate() error {
 			return usageErrorf("--%s is %d; give a number above 0", flag.name, flag.value)
 		}
 	}
-	o.Sequences, o.Without = sequenceNames(f.only), sequenceNames(f.without)
+	var badOnly, badWithout error
+	o.Sequences, badOnly = parseSequences(f.only)
+	o.Without, badWithout = parseSequences(f.without)
 	if o.Preset == slicer.MedGemma && !f.cmd.Flags().Changed("jpeg") {
 		f.format.JPEGQuality = medGemmaQuality
 	}
-	if err := cmp.Or(o.Validate(), f.format.Validate()); err != nil {
+	if err := cmp.Or(badOnly, badWithout, o.Validate(), f.format.Validate()); err != nil {
 		return usageErrorf("%w", err)
 	}
 	return nil
 }
 
-// sequenceNames corrects the case of each name, and leaves a wrong one for
-// Validate to report.
-func sequenceNames(names []string) []volume.Sequence {
+func parseSequences(names []string) ([]volume.Sequence, error) {
 	var sequences []volume.Sequence
 	for _, name := range names {
-		sequence := volume.Sequence(name)
-		for _, known := range volume.Sequences() {
-			if strings.EqualFold(name, string(known)) {
-				sequence = known
-			}
+		sequence, err := study.ParseSequence(name)
+		if err != nil {
+			return nil, err
 		}
 		sequences = append(sequences, sequence)
 	}
-	return sequences
+	return sequences, nil
 }
