@@ -143,3 +143,23 @@ func position(g *volume.Grid, i, j, k int) volume.Vec {
 	a := &g.Affine
 	return volume.Vec{a[0][3] + a[0][0]*float64(i), a[1][3] + a[1][1]*float64(j), a[2][3] + a[2][2]*float64(k)}
 }
+
+// MaskOn returns the voxels of another grid whose centres are inside the brain.
+func (b *Brain) MaskOn(grid volume.Grid) field.Mask {
+	toVoxel, _ := b.Grid.Affine.Inverse()
+	m, size := toVoxel.Mul(grid.Affine), b.Grid.Size
+	out, step := field.NewMask(grid.Size), m.Column(0)
+	for row := range grid.Size[1] * grid.Size[2] {
+		start := m.Apply(volume.Vec{0, float64(row % grid.Size[1]), float64(row / grid.Size[1])})
+		line := out.Data[row*grid.Size[0]:][:grid.Size[0]]
+		for n := range line {
+			// Adding 1.5 and taking 1 away rounds, also just below zero.
+			t := float64(n)
+			i, j, k := int(start[0]+t*step[0]+1.5)-1, int(start[1]+t*step[1]+1.5)-1, int(start[2]+t*step[2]+1.5)-1
+			if uint(i) < uint(size[0]) && uint(j) < uint(size[1]) && uint(k) < uint(size[2]) {
+				line[n] = b.Inside[i+size[0]*(j+size[1]*k)]
+			}
+		}
+	}
+	return out
+}

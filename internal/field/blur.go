@@ -67,3 +67,19 @@ func addPair(dst, a, b []float32, weight float32) {
 		dst[i] += float32(weight * (a[i] + b[i])) // the conversion forbids fusing, so all machines agree
 	}
 }
+
+// Halve returns the mean of each block of eight voxels. A last odd layer is dropped.
+func (im Image) Halve() Image {
+	out := NewImage([3]int{im.Size[0] / 2, im.Size[1] / 2, im.Size[2] / 2})
+	width, area := im.Size[0], im.Size[0]*im.Size[1]
+	for row := range out.Size[1] * out.Size[2] {
+		near := im.Data[2*(row%out.Size[1])*width+2*(row/out.Size[1])*area:]
+		a, b, c, d := near[:width], near[width:][:width], near[area:][:width], near[area+width:][:width]
+		dst := out.Data[row*out.Size[0]:][:out.Size[0]]
+		for i := range dst {
+			left, right := (a[2*i]+b[2*i])+(c[2*i]+d[2*i]), (a[2*i+1]+b[2*i+1])+(c[2*i+1]+d[2*i+1])
+			dst[i] = (left + right) / 8
+		}
+	}
+	return out
+}
