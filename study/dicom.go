@@ -1,10 +1,80 @@
 package study
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"strings"
 
-func (c *Collection) dicomScans(_ context.Context, files []string) ([]*Scan, error) {
-	for _, file := range files {
-		c.Skipped = append(c.Skipped, Skipped{file, "not NIfTI or a picture", false})
+	"github.com/scanbench/scanbench/dicom"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// dicomScans returns a scan for each stack among the files, and notes the rest as skipped.
+func (c *Collection) dicomScans(ctx context.Context, files []string) ([]*Scan, error) {
+	if len(files) == 0 {
+		return nil, nil
 	}
-	return nil, nil
+	catalogue, err := dicom.Index(ctx, c.src, files)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range catalogue.Skipped {
+		c.Skipped = append(c.Skipped, Skipped{file.File, strings.TrimPrefix(file.Reason, file.File+": "), file.Damaged})
+	}
+	var scans []*Scan
+	for _, stack := range catalogue.Stacks {
+		scans = append(scans, dicomScan(c.src, stack))
+	}
+	return scans, nil
+}
+
+func dicomScan(src *source, stack *dicom.Stack) *Scan {
+	s := &Scan{
+		Name: fmt.Sprintf("series-%d", stack.Series), Format: DICOM, Files: stack.Files,
+		Grid: stack.Grid, Times: max(stack.Times, 1), Channels: max(stack.Channels, 1), Unoriented: stack.Unoriented,
+		Warnings: stack.Warnings, Err: stack.Err,
+		Acquisition: Acquisition{
+			Series: stack.Series, Modality: stack.Modality, Manufacturer: stack.Manufacturer,
+			Description: stack.Description, Protocol: stack.Protocol, SequenceName: stack.SequenceName,
+			ImageType: stack.ImageType, ScanningSequence: stack.ScanningSequence, Weighting: stack.AcquisitionContrast,
+			Part: stack.Part, Contrast: stack.Contrast, BValues: stack.BValues,
+			RepetitionTime: stack.RepetitionTime, EchoTime: stack.EchoTime, InversionTime: stack.InversionTime,
+			FlipAngle: stack.FlipAngle, FieldStrength: stack.FieldStrength,
+		},
+		fsys: src, load: stack.Load, identity: stack.Patient + " " + stack.Study, place: src.relative(stack.Files[0]),
+	}
+	s.tags = func() ([]Tag, error) {
+		found, err := stack.Tags()
+		tags := make([]Tag, len(found))
+		for i, tag := range found {
+			tags[i] = Tag{tag.Tag, tag.Name, tag.Value, tag.Depth}
+		}
+		return tags, err
+	}
+	s.recognise(nil, nil)
+	switch {
+	case stack.Segmentation:
+		s.markMask("it is a DICOM segmentation")
+	case stack.BurnedIn:
+		s.Role = BurnedIn
+	case stack.Scout:
+		s.Role = Scout
+	case stack.Screenshot:
+		s.Role = Screenshot
+	}
+	return s
+}
+
+// Frames returns one of the scan's files as it is stored, with the size
+// (columns, rows, frames). It works even where the scan as a whole cannot be loaded.
+func (s *Scan) Frames(ctx context.Context, file string) (*volume.Volume, error) {
+	if s.Format == DICOM {
+		return dicom.Frames(s.fsys, file)
+	}
+	v, err := s.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v.Size[2], v.Times = v.Size[2]*max(v.Times, 1), 1
+	return v, nil
 }

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scanbench/scanbench/internal/export"
+	"github.com/scanbench/scanbench/internal/output"
+	"github.com/scanbench/scanbench/study"
+)
+
+func init() { commands = append(commands, convertCommand) }
+
+func convertCommand() *cobra.Command {
+	var (
+		reading     studyFlags
+		out, format string
+		frames      bool
+	)
+	cmd := &cobra.Command{
+		Use:   "convert PATH --out DIR",
+		Short: "Write every volume as NIfTI or NumPy",
+		Long: `Write every volume under a path, scouts and masks included, each with a JSON
+sidecar that holds no identifiers. Several studies get a folder each.
+
+Values are real-world values. A volume is resampled only where its slices are
+tilted or unevenly spaced. Pixels are not changed, so faces and burned-in text remain.`,
+		Example: `  scanbench convert export.zip --out nifti
+  scanbench convert dicom/ --out arrays --format npy
+  scanbench convert cine.dcm --out arrays --frames`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := export.Format(format).Validate(); err != nil {
+				return usageErrorf("--format: %w", err)
+			}
+			if frames && cmd.Flags().Changed("format") && format != "npy" {
+				return usageErrorf("--frames writes .npy files; leave out --format")
+			}
+			if out == "" {
+				return usageErrorf("--out is empty; name a folder")
+			}
+			folder, err := output.OpenFolder(out)
+			if err != nil {
+				return err
+			}
+			found, err := study.Find(cmd.Context(), args[0], &reading.options)
+			if err != nil {
+				return err
+			}
+			var results []export.Result
+			if frames {
+				results, err = export.Frames(cmd.Context(), found, folder)
+			} else {
+				results, err = export.Volumes(cmd.Context(), found, folder, export.Format(format))
+			}
+			if err := errors.Join(err, folder.Close(), found.Close()); err != nil {
+				return err
+			}
+			return printConverted(cmd, found, folder, results, !frames)
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the `DIR` to write to")
+	cmd.Flags().StringVar(&format, "format", "nii.gz", "the `FORMAT` to write: nii.gz, nii or npy")
+	cmd.Flags().BoolVar(&frames, "frames", false, "write one .npy for each image file, as stored: (frames, rows, columns[, 3])")
+	_ = cmd.MarkFlagRequired("out") // the flag exists
+	reading.register(cmd)
+	return cmd
+}
+
+// printConverted lists the files that were written, and reports those that could not be.
+func printConverted(cmd *cobra.Command, found *study.Collection, folder *output.Folder, results []export.Result, withWarnings bool) error {
+	for _, warning := range found.Warnings {
+		warn(cmd, "%s", warning)
+	}
+	var failures []error
+	written := 0
+	for _, r := range results {
+		if r.Err != nil {
+			failures = append(failures, r.Err)
+			continue
+		}
+		written++
+		fmt.Fprintln(cmd.OutOrStdout(), printable(folder.Path(r.File)))
+		if withWarnings {
+			for _, warning := range r.Scan.Warnings {
+				warn(cmd, "%s: %s", r.File, warning)
+			}
+		}
+	}
+	for _, file := range found.Skipped {
+		if file.Damaged {
+			failures = append(failures, fmt.Errorf("%s: %s", file.File, file.Reason))
+		}
+	}
+	return reportUnread(cmd, failures, written)
+}
+
+// reportUnread prints a line for each input that could not be read, and returns
+// the command's error: a failure if none was sound, and else a partial one.
+func reportUnread(cmd *cobra.Command, failures []error, sound int) error {
+	seen := map[string]bool{} // a damaged file fails both by itself and in its series
+	failures = slices.DeleteFunc(failures, func(err error) bool {
+		repeated := seen[err.Error()]
+		seen[err.Error()] = true
+		return repeated
+	})
+	switch {
+	case len(failures) == 0:
+		return nil
+	case len(failures) == 1 && sound == 0:
+		return failures[0]
+	}
+	for _, err := range failures {
+		fmt.Fprintln(cmd.ErrOrStderr(), "error:", printable(err.Error()))
+	}
+	if sound == 0 {
+		return errors.New("no scan could be read")
+	}
+	return partialErrorf("finished, but %d of the files or series could not be read", len(failures))
+}
