@@ -105,16 +105,18 @@ func (d *blockDecoder) decodeSegment(b *block, pass, end int) error {
 	}
 	for ; pass < end; pass++ {
 		half := uint32(1) << (b.planes - 1 - (pass+2)/3)
-		switch pass % 3 {
-		case passSignificance:
-			d.significancePass(half, raw)
-		case passRefinement:
-			d.refinementPass(half, raw)
-		case passCleanup:
-			d.cleanupPass(half)
-			if style&styleSegmentation != 0 && !d.readSegmentationSymbol() {
-				return corrupt("a code-block fails its check")
+		for y := 0; y < d.height; y += 4 {
+			first, rows := d.stripe(y)
+			if accelerated && !raw {
+				d.acceleratedPass(pass%3, first, rows, half)
+			} else {
+				d.portablePass(pass%3, first, rows, half, raw)
 			}
+		}
+		// Where OpenJPEG drops bit-planes, it may cut into the last symbol kept.
+		cut := pass == b.passes-1 && half > 1
+		if style&styleSegmentation != 0 && pass%3 == passCleanup && !cut && !d.readSegmentationSymbol() {
+			return corrupt("a code-block fails its check")
 		}
 		if style&styleReset != 0 {
 			d.mq.contexts = initialContexts

@@ -20,17 +20,17 @@ var mqStates = [47]struct{ qe, afterMPS, afterLPS, swap uint64 }{
 }
 
 // mqContext packs what a context knows: Qe in the top 16 bits, the state from
-// bit 3, and the more probable symbol (MPS) in bit 2.
-func mqContext(state, mps uint64) uint64 { return mqStates[state].qe<<48 | state<<3 | mps<<2 }
+// bit 3, and the more probable symbol (MPS) in bit 0.
+func mqContext(state, mps uint64) uint64 { return mqStates[state].qe<<48 | state<<3 | mps }
 
 // mqNext gives the context after a decision. The index is the context's low
-// bits, plus 1 after an LPS, or plus 2 if no renormalisation was needed.
+// bits, plus 2 after an LPS, or plus 4 if no renormalisation was needed.
 var mqNext = func() (next [512]uint64) {
 	for i, s := range mqStates {
 		for mps := range uint64(2) {
 			context := mqContext(uint64(i), mps)
 			at := context & 511
-			next[at], next[at+1], next[at+2] = mqContext(s.afterMPS, mps), mqContext(s.afterLPS, mps^s.swap), context
+			next[at], next[at+2], next[at+4] = mqContext(s.afterMPS, mps), mqContext(s.afterLPS, mps^s.swap), context
 		}
 	}
 	return next
@@ -81,11 +81,11 @@ func (m *mqDecoder) decode(context uint8) uint64 {
 	lps := lower ^ exchanged
 	a ^= (a ^ qe) & -lower
 	c += qe & -lower
-	m.contexts[context&31] = mqNext[(state|lps|a>>63<<1)&511]
+	m.contexts[context&31] = mqNext[(state|lps<<1|a>>63<<2)&511]
 	shift := bits.LeadingZeros64(a|1) & 63
 	m.a, m.c = a<<shift, c<<shift
 	if m.ahead -= shift; m.ahead < 0 {
 		m.fill()
 	}
-	return state>>2&1 ^ lps
+	return state&1 ^ lps
 }

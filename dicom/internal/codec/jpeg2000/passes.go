@@ -77,110 +77,114 @@ func significant(shift uint, negative uint64) uint64 {
 	return (firstRow | negative<<(negativeShift+4)) << shift
 }
 
+// portablePass runs a coding pass over the stripe that begins at column first.
+// half is half the weight of the bit-plane.
+func (d *blockDecoder) portablePass(kind, first int, rows uint64, half uint32, raw bool) {
+	switch kind {
+	case passSignificance:
+		d.significancePass(first, rows, half, raw)
+	case passRefinement:
+		d.refinementPass(first, half, raw)
+	case passCleanup:
+		d.cleanupPass(first, rows, half)
+	}
+}
+
 // significancePass codes the coefficients that have a significant neighbour
 // (D.3.1), as raw bits if the MQ coder is bypassed.
-func (d *blockDecoder) significancePass(half uint32, raw bool) {
-	for y := 0; y < d.height; y += 4 {
-		first, rows := d.stripe(y)
-		columns := d.columns[first : first+d.width]
-		for x := range columns {
-			c := &columns[x]
-			flags := c.flags
-			todo := neighboured(flags) &^ flags & rows
-			if todo == 0 {
-				continue
-			}
-			for todo != 0 {
-				shift := firstShift(todo)
-				todo &= todo - 1
-				flags |= firstRow << visitedShift << shift
-				var negative uint64
-				if raw {
-					if d.raw.bit() == 0 {
-						continue
-					}
-					negative = uint64(d.raw.bit())
-				} else {
-					if d.mq.decode(d.significance[flags>>shift&511]) == 0 {
-						continue
-					}
-					context := signContext(flags, shift)
-					negative = d.mq.decode(context) ^ uint64(context>>7)
-				}
-				flags |= significant(shift, negative)
-				*c.magnitude(shift) = 3 * half
-				todo |= firstRow << 3 << shift & rows &^ flags
-			}
-			c.flags = flags
-			d.announce(first+x, flags)
+func (d *blockDecoder) significancePass(first int, rows uint64, half uint32, raw bool) {
+	columns := d.columns[first : first+d.width]
+	for x := range columns {
+		c := &columns[x]
+		flags := c.flags
+		todo := neighboured(flags) &^ flags & rows
+		if todo == 0 {
+			continue
 		}
+		for todo != 0 {
+			shift := firstShift(todo)
+			todo &= todo - 1
+			flags |= firstRow << visitedShift << shift
+			var negative uint64
+			if raw {
+				if d.raw.bit() == 0 {
+					continue
+				}
+				negative = uint64(d.raw.bit())
+			} else {
+				if d.mq.decode(d.significance[flags>>shift&511]) == 0 {
+					continue
+				}
+				context := signContext(flags, shift)
+				negative = d.mq.decode(context) ^ uint64(context>>7)
+			}
+			flags |= significant(shift, negative)
+			*c.magnitude(shift) = 3 * half
+			todo |= firstRow << 3 << shift & rows &^ flags
+		}
+		c.flags = flags
+		d.announce(first+x, flags)
 	}
 }
 
 // refinementPass adds a bit to the coefficients that were significant before
 // this bit-plane (D.3.3).
-func (d *blockDecoder) refinementPass(half uint32, raw bool) {
-	for y := 0; y < d.height; y += 4 {
-		first, _ := d.stripe(y)
-		columns := d.columns[first : first+d.width]
-		for x := range columns {
-			c := &columns[x]
-			todo := c.flags &^ (c.flags >> visitedShift) & ownRows
-			if todo == 0 {
-				continue
+func (d *blockDecoder) refinementPass(first int, half uint32, raw bool) {
+	columns := d.columns[first : first+d.width]
+	for x := range columns {
+		c := &columns[x]
+		todo := c.flags &^ (c.flags >> visitedShift) & ownRows
+		if todo == 0 {
+			continue
+		}
+		// Table D.4, as a two-bit number for each row.
+		refined := c.flags >> refinedShift & ownRows
+		contexts := (refined<<1 | neighboured(c.flags)&ownRows&^refined) >> 4
+		c.flags |= todo << refinedShift
+		for ; todo != 0; todo &= todo - 1 {
+			shift := firstShift(todo)
+			var bit uint32
+			if raw {
+				bit = uint32(d.raw.bit())
+			} else {
+				bit = uint32(d.mq.decode(contextRefine + uint8(contexts>>shift&3)))
 			}
-			// Table D.4, as a two-bit number for each row.
-			refined := c.flags >> refinedShift & ownRows
-			contexts := (refined<<1 | neighboured(c.flags)&ownRows&^refined) >> 4
-			c.flags |= todo << refinedShift
-			for ; todo != 0; todo &= todo - 1 {
-				shift := firstShift(todo)
-				var bit uint32
-				if raw {
-					bit = uint32(d.raw.bit())
-				} else {
-					bit = uint32(d.mq.decode(contextRefine + uint8(contexts>>shift&3)))
-				}
-				*c.magnitude(shift) += (2*bit - 1) * half
-			}
+			*c.magnitude(shift) += (2*bit - 1) * half
 		}
 	}
 }
 
 // cleanupPass codes the coefficients that the other two passes left (D.3.4).
-func (d *blockDecoder) cleanupPass(half uint32) {
-	for y := 0; y < d.height; y += 4 {
-		first, rows := d.stripe(y)
-		columns := d.columns[first : first+d.width]
-		for x := range columns {
-			c := &columns[x]
-			todo := rows &^ (c.flags | c.flags>>visitedShift)
-			c.flags &^= ownRows << visitedShift
-			if todo == 0 {
+func (d *blockDecoder) cleanupPass(first int, rows uint64, half uint32) {
+	columns := d.columns[first : first+d.width]
+	for x := range columns {
+		c := &columns[x]
+		todo := rows &^ (c.flags | c.flags>>visitedShift)
+		c.flags &^= ownRows << visitedShift
+		if todo == 0 {
+			continue
+		}
+		flags, known := c.flags, false
+		if flags&window == 0 && todo == ownRows {
+			if d.mq.decode(contextRun) == 0 {
 				continue
 			}
-			flags, known := c.flags, false
-			if flags&window == 0 && todo == ownRows {
-				if d.mq.decode(contextRun) == 0 {
-					continue
-				}
-				run := d.mq.decode(contextUniform)<<1 | d.mq.decode(contextUniform)
-				todo &^= firstRow<<(3*run&15) - 1
-				known = true // the row that ends a run is significant
+			run := d.mq.decode(contextUniform)<<1 | d.mq.decode(contextUniform)
+			todo &^= firstRow<<(3*run&15) - 1
+			known = true // the row that ends a run is significant
+		}
+		for ; todo != 0; todo &= todo - 1 {
+			shift := firstShift(todo)
+			if known || d.mq.decode(d.significance[flags>>shift&511]) != 0 {
+				context := signContext(flags, shift)
+				flags |= significant(shift, d.mq.decode(context)^uint64(context>>7))
+				*c.magnitude(shift) = 3 * half
+				known = false
 			}
-			for ; todo != 0; todo &= todo - 1 {
-				shift := firstShift(todo)
-				if known || d.mq.decode(d.significance[flags>>shift&511]) != 0 {
-					context := signContext(flags, shift)
-					flags |= significant(shift, d.mq.decode(context)^uint64(context>>7))
-					*c.magnitude(shift) = 3 * half
-					known = false
-				}
-			}
-			if flags != c.flags {
-				c.flags = flags
-				d.announce(first+x, flags)
-			}
+		}
+		if flags != c.flags {
+			c.flags = flags
+			d.announce(first+x, flags)
 		}
 	}
 }

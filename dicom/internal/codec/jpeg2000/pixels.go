@@ -73,17 +73,11 @@ func (d *decoder) store(dst []uint16, index int) {
 	}
 }
 
-// round returns the nearest integer, or the even one of two. Values far outside
-// any sample's range are cut to one that every processor converts alike.
+// round returns the nearest integer, or the even one of two, for magnitudes
+// below 1<<22. Adding the bias leaves that integer in the low bits of a float.
 func round(v float32) int32 {
-	const far = 1 << 20
-	if v > far {
-		return far
-	}
-	if v > -far {
-		return int32(math.RoundToEven(float64(v)))
-	}
-	return -far
+	const bias = 3 << 22
+	return int32(math.Float32bits(v+bias) - math.Float32bits(bias))
 }
 
 // pixel returns where a point of the reference grid begins in the frame.
