@@ -1,0 +1,173 @@
+package reader
+
+import "slices"
+
+// A plane is a small picture, row by row. Greys run from 0 to 1.
+type plane struct {
+	width, height int
+	pix           []float32
+}
+
+// A region lists pixels of a plane, by index.
+type region []int
+
+func (p plane) blank() plane { return plane{p.width, p.height, make([]float32, len(p.pix))} }
+
+// where returns a plane that is 1 where keep is true, and 0 elsewhere.
+func (p plane) where(keep func(i int) bool) plane {
+	out := p.blank()
+	for i := range out.pix {
+		if keep(i) {
+			out.pix[i] = 1
+		}
+	}
+	return out
+}
+
+func (p plane) set(r region) {
+	for _, i := range r {
+		p.pix[i] = 1
+	}
+}
+
+// median returns the middle grey of r, to 1 part in 255.
+func (p plane) median(r region) float32 {
+	var counts [256]int
+	for _, i := range r {
+		counts[uint8(p.pix[i]*255)]++
+	}
+	grey := 0
+	for below := counts[0]; 2*below < len(r); below += counts[grey] {
+		grey++
+	}
+	return (float32(grey) + 0.5) / 255
+}
+
+func (p plane) peak(r region) float32 {
+	var peak float32
+	for _, i := range r {
+		peak = max(peak, p.pix[i])
+	}
+	return peak
+}
+
+// above lists the pixels that exceed level.
+func (p plane) above(level float32) region {
+	var r region
+	for i, value := range p.pix {
+		if value > level {
+			r = append(r, i)
+		}
+	}
+	return r
+}
+
+func (p plane) centre(r region) (x, y float64) {
+	for _, i := range r {
+		x, y = x+float64(i%p.width), y+float64(i/p.width)
+	}
+	return x / float64(len(r)), y / float64(len(r))
+}
+
+// smooth returns p after a 1-2-1 filter along each axis.
+func (p plane) smooth() plane {
+	across, out := p.blank(), p.blank()
+	for i := 1; i < len(p.pix)-1; i++ {
+		across.pix[i] = p.pix[i-1] + 2*p.pix[i] + p.pix[i+1]
+	}
+	for i := p.width; i < len(p.pix)-p.width; i++ {
+		out.pix[i] = (across.pix[i-p.width] + 2*across.pix[i] + across.pix[i+p.width]) / 16
+	}
+	return out
+}
+
+// depth returns each pixel's distance to the nearest zero or to the frame, in
+// units of step a pixel: the 3-4 chamfer distance of Borgefors (1986).
+func (p plane) depth(step float32) plane {
+	w := p.width
+	d := make([]int32, len(p.pix))
+	for y := 1; y < p.height-1; y++ {
+		for i := y*w + 1; i < (y+1)*w-1; i++ {
+			if p.pix[i] != 0 {
+				d[i] = min(d[i-1]+3, d[i-w]+3, d[i-w-1]+4, d[i-w+1]+4)
+			}
+		}
+	}
+	out := p.blank()
+	for i := len(d) - 1; i >= 0; i-- {
+		if d[i] != 0 {
+			d[i] = min(d[i], d[i+1]+3, d[i+w]+3, d[i+w+1]+4, d[i+w-1]+4)
+			out.pix[i] = float32(d[i]) * step / 3
+		}
+	}
+	return out
+}
+
+// components returns the 8-connected parts of what exceeds level, largest
+// first. The outermost pixels belong to none.
+func (p plane) components(level float32) []region {
+	w := p.width
+	open := make([]bool, len(p.pix))
+	total := 0
+	for y := 1; y < p.height-1; y++ {
+		for i := y*w + 1; i < (y+1)*w-1; i++ {
+			if p.pix[i] > level {
+				open[i] = true
+				total++
+			}
+		}
+	}
+	var parts []region
+	queue := make(region, 0, total)
+	for seed := range open {
+		if !open[seed] {
+			continue
+		}
+		start := len(queue)
+		queue, open[seed] = append(queue, seed), false
+		for next := start; next < len(queue); next++ {
+			for _, offset := range [...]int{-w - 1, -w, -w + 1, -1, 1, w - 1, w, w + 1} {
+				if i := queue[next] + offset; open[i] {
+					queue, open[i] = append(queue, i), false
+				}
+			}
+		}
+		parts = append(parts, slices.Clip(queue[start:]))
+	}
+	slices.SortStableFunc(parts, func(a, b region) int { return len(b) - len(a) })
+	return parts
+}
+
+// fill returns the pixels that have some of r on all four sides, r included:
+// it closes holes, and rings with a gap in them.
+func (p plane) fill(r region) region {
+	type span struct{ first, last int } // counted from 1, so that the zero span is empty
+	rows, columns := make([]span, p.height), make([]span, p.width)
+	widen := func(s *span, at int) {
+		if s.first == 0 || at < s.first {
+			s.first = at
+		}
+		s.last = max(s.last, at)
+	}
+	for _, i := range r {
+		x, y := i%p.width, i/p.width
+		widen(&rows[y], x+1)
+		widen(&columns[x], y+1)
+	}
+	filled := make(region, 0, len(r))
+	for y, row := range rows {
+		for x := max(row.first, 1); x <= row.last; x++ {
+			if column := columns[x-1]; column.first <= y+1 && y+1 <= column.last {
+				filled = append(filled, y*p.width+x-1)
+			}
+		}
+	}
+	return filled
+}
+
+// shape returns a plane that is 1 in r.
+func (p plane) shape(r region) plane {
+	out := p.blank()
+	out.set(r)
+	return out
+}
