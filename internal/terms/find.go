@@ -1,0 +1,197 @@
+package terms
+
+import (
+	"slices"
+	"strings"
+)
+
+// A slip of one letter is mended only in a long word that starts rightly, since
+// short medical words lie close together (ileum, ilium; myelitis, pyelitis).
+const (
+	correctable = 9
+	sureLetters = 4
+)
+
+// longestClause is the number of words that a hit's bits can mark.
+const longestClause = 64
+
+// A hit is a disease named in a clause.
+type hit struct {
+	id    id
+	words uint64 // which of the clause's words name it
+}
+
+// A reader reads one text.
+type reader struct {
+	*Vocabulary
+	context   []id // the diseases of the text that this one is compared with
+	prose     bool // findings or a history, not an answer: take fewer liberties
+	ambiguous bool // some name had several readings
+	defined   []string
+}
+
+// tokens returns the words of text, with abbreviations written out and slips mended.
+func (r *reader) tokens(text string) []token {
+	in := r.lexicon.words(text)
+	out := make([]token, 0, len(in)+4)
+	for i := 0; i < len(in); i++ {
+		t := in[i]
+		if _, n := r.unbroken.longest(in[i:]); n > 0 {
+			out = appendUnbroken(out, in[i:i+n])
+			i += n - 1
+			continue
+		}
+		readings := r.readingsOf(in, i)
+		if isGloss(text, in, i) && (len(readings) == 0 || len(t.raw) <= 3) {
+			r.defined = append(r.defined, t.word)
+			continue
+		}
+		if len(readings) == 0 {
+			out = append(out, r.mend(t))
+			continue
+		}
+		for _, w := range r.concepts[r.choose(readings)].words {
+			w.Span = t.Span
+			out = append(out, w)
+		}
+	}
+	return out
+}
+
+// In prose these are far more often sequences, units and directions.
+var imagingShorthand = set("PD", "CM", "AD", "MD", "PA", "SE", "FA", "TS", "PE", "RA", "CP")
+
+// readingsOf returns the diseases that in[i] may abbreviate. Capitals must be as
+// in the table, unless the word can hardly be anything else.
+func (r *reader) readingsOf(in []token, i int) []reading {
+	written := in[i].raw
+	if len(written) > 12 || in[i].class != plain || r.prose && imagingShorthand[written] {
+		return nil
+	}
+	lower := strings.ToLower(written)
+	readings := r.abbreviations[lower]
+	if readings == nil && strings.HasSuffix(written, "s") && isCapitals(written) {
+		written = written[:len(written)-1] // "AVMs"
+		readings = r.abbreviations[strings.ToLower(written)]
+	}
+	if lower == "ms" && i > 0 && isDigit(in[i-1].word[0]) {
+		return nil // milliseconds
+	}
+	noWord := len(lower) >= 3 && !strings.ContainsAny(lower, "aeiouy")
+	if noWord || !r.prose && (len(in) == 1 || len(lower) >= 5) || written == strings.ToUpper(written) {
+		return readings
+	}
+	return slices.DeleteFunc(slices.Clone(readings), func(a reading) bool { return a.written != written })
+}
+
+// isGloss reports whether in[i] only abbreviates the words before it, as in
+// "mitral stenosis (MS)".
+func isGloss(text string, in []token, i int) bool {
+	if i < 2 || i+1 >= len(in) || in[i-1].word != "(" || in[i+1].word != ")" || !isCapitals(in[i].raw) {
+		return false
+	}
+	initial := text[in[i].Start] | 0x20
+	return slices.ContainsFunc(in[max(0, i-2-len(in[i].raw)):i-1], func(t token) bool { return text[t.Start]|0x20 == initial })
+}
+
+func (r *reader) mend(t token) token {
+	if t.class != plain || len(t.word) < correctable {
+		return t
+	}
+	known := r.spellings[t.word[:sureLetters]]
+	if !slices.Contains(known, t.word) {
+		if i := slices.IndexFunc(known, func(w string) bool { return oneSlip(w, t.word) }); i >= 0 {
+			t.word = known[i]
+		}
+	}
+	return t
+}
+
+// choose picks the reading that the context speaks of, or else the first.
+func (r *reader) choose(readings []reading) id {
+	if len(readings) == 1 {
+		return readings[0].id
+	}
+	r.ambiguous = true
+	for _, fits := range []func(a, b id) bool{func(a, b id) bool { return a == b }, r.within, r.related} {
+		for _, option := range readings {
+			if slices.ContainsFunc(r.context, func(c id) bool { return fits(option.id, c) }) {
+				return option.id
+			}
+		}
+	}
+	return readings[0].id
+}
+
+// find returns the diseases that a clause names. The words of a name may come in
+// any order, and a name inside a longer one does not count.
+func (r *reader) find(words []token) []hit {
+	type candidate struct {
+		*name
+		at uint64
+	}
+	var candidates []candidate
+	for i, t := range words {
+		for _, key := range r.index[t.word] {
+			n := r.names[key]
+			if at := r.locate(n.words, words, i); at != 0 {
+				candidates = append(candidates, candidate{n, at})
+			}
+		}
+	}
+	var hits []hit
+	for _, c := range candidates {
+		if slices.ContainsFunc(candidates, func(o candidate) bool { return o.at != c.at && o.at&c.at == c.at }) {
+			continue
+		}
+		readings := c.readings
+		if r.elsewhere(words, c.at) {
+			readings = slices.DeleteFunc(slices.Clone(readings), func(a reading) bool { return a.assumed })
+		}
+		if len(readings) > 0 {
+			hits = append(hits, hit{r.choose(readings), c.at})
+		}
+	}
+	return hits
+}
+
+// locate marks where the wanted words stand near words[anchor], or returns 0 if
+// one is missing.
+func (r *reader) locate(wanted []string, words []token, anchor int) uint64 {
+	reach := len(wanted) + 3
+	if r.prose {
+		reach = len(wanted) + 1
+	}
+	var at uint64
+next:
+	for _, w := range wanted {
+		for d := range reach {
+			for _, i := range [2]int{anchor - d, anchor + d} {
+				if i >= 0 && i < len(words) && words[i].word == w {
+					at |= 1 << i
+					continue next
+				}
+			}
+		}
+		return 0
+	}
+	return at
+}
+
+// elsewhere reports whether the other words of a clause may place a disease
+// outside the brain. In an answer, any unknown word may.
+func (r *reader) elsewhere(words []token, named uint64) bool {
+	inBrain, unknown := false, false
+	for i, t := range words {
+		switch {
+		case named&(1<<i) != 0:
+		case t.class == bodySite:
+			return true
+		case t.class == brainSite:
+			inBrain = true
+		case t.class == plain && !t.detail:
+			unknown = true
+		}
+	}
+	return unknown && !inBrain && !r.prose
+}

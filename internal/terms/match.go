@@ -1,0 +1,144 @@
+package terms
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Match says whether an answer names the gold diagnosis.
+type Match string
+
+// The outcomes. Undecided is left for a judge.
+const (
+	Yes       Match = "yes"
+	No        Match = "no"
+	Undecided Match = "undecided"
+)
+
+// Match compares an answer with the gold diagnosis and with the other answers
+// accepted, and says why. The best outcome stands.
+func (v *Vocabulary) Match(answer, gold string, accept []string) (Match, string) {
+	best, why := v.compare(answer, gold)
+	for _, other := range accept {
+		if best == Yes {
+			break
+		}
+		if strings.TrimSpace(other) == "" {
+			continue
+		}
+		if m, reason := v.compare(answer, other); m == Yes || m == Undecided && best == No {
+			best, why = m, fmt.Sprintf("against the accepted %q: %s", other, reason)
+		}
+	}
+	return best, why
+}
+
+// A comparison is an answer and a gold diagnosis, each read in the light of the other.
+type comparison struct {
+	*Vocabulary
+	answer, gold statement
+}
+
+func (v *Vocabulary) compare(answer, gold string) (Match, string) {
+	switch {
+	case !strings.ContainsFunc(gold, inWord):
+		return Undecided, "there is no gold answer"
+	case !strings.ContainsFunc(answer, inWord):
+		return No, "the answer is empty"
+	case sameWords(answer, gold):
+		return Yes, "the same words"
+	case max(len(answer), len(gold)) > longestStatement:
+		return Undecided, "too long to compare"
+	}
+	c := comparison{Vocabulary: v, gold: v.read(gold, nil)}
+	c.answer = v.read(answer, c.gold.diseases(extra))
+	if c.gold.ambiguous {
+		c.gold = v.read(gold, c.answer.diseases(extra))
+	}
+	doubt := c.shortfall()
+	if doubt == "" {
+		return Yes, c.agreement()
+	}
+	if why := c.difference(); why != "" {
+		return No, why
+	}
+	return Undecided, doubt
+}
+
+func sameWords(a, b string) bool {
+	apart := func(c rune) bool { return !inWord(c) && c != '+' }
+	return slices.EqualFunc(strings.FieldsFunc(a, apart), strings.FieldsFunc(b, apart), strings.EqualFold)
+}
+
+func (c comparison) agreement() string {
+	for _, g := range c.gold.diseases(extra) {
+		for _, a := range c.answer.diseases(extra) {
+			if a == g {
+				return "both name " + c.label(g)
+			}
+			if c.within(a, g) {
+				return c.label(a) + " is a kind of " + c.label(g)
+			}
+		}
+	}
+	return "the answer has every telling word of the gold"
+}
+
+func (v *Vocabulary) label(c id) string { return v.concepts[c].label }
+
+// specific leaves out families and manifestations.
+func (v *Vocabulary) specific(ids []id) []id {
+	return slices.DeleteFunc(slices.Clone(ids), func(c id) bool { return v.concepts[c].vague })
+}
+
+// narrowest leaves out each disease that another of them is a kind of.
+func (v *Vocabulary) narrowest(ids []id) []id {
+	return slices.DeleteFunc(slices.Clone(ids), func(c id) bool {
+		return slices.ContainsFunc(ids, func(o id) bool { return v.within(o, c) && !v.within(c, o) })
+	})
+}
+
+func (v *Vocabulary) relatedToAny(a id, others []id) bool {
+	return slices.ContainsFunc(others, func(o id) bool { return v.related(a, o) })
+}
+
+func (v *Vocabulary) withinAny(a id, others []id) bool {
+	return slices.ContainsFunc(others, func(o id) bool { return v.within(a, o) })
+}
+
+func has(words []token, word string) bool {
+	return slices.ContainsFunc(words, func(t token) bool { return t.word == word })
+}
+
+// Key returns a string that is equal for two names of one disease. It leaves out
+// side, site, grade, hedges and complications.
+func (v *Vocabulary) Key(answer string) string {
+	s := v.read(answer, nil)
+	var parts []string
+	for _, c := range v.narrowest(s.diseases(cause)) {
+		parts = append(parts, v.label(c))
+	}
+	for _, c := range s.clauses {
+		for _, t := range c.rest() {
+			if c.role <= cause && !c.aside && v.needed(t, c) {
+				parts = append(parts, t.word)
+			}
+		}
+	}
+	if parts == nil {
+		return joinWords(scan(answer))
+	}
+	slices.Sort(parts)
+	return strings.Join(slices.Compact(parts), "; ")
+}
+
+// IsNormal reports whether a diagnosis says that nothing is wrong.
+func (v *Vocabulary) IsNormal(diagnosis string) bool {
+	return v.isNormal(v.read(diagnosis, nil))
+}
+
+func (v *Vocabulary) isNormal(s statement) bool {
+	unknown := func(c clause) bool { return c.asserted() && slices.ContainsFunc(c.rest(), soundsLikeDisease) }
+	return slices.Equal(s.diseases(extra), []id{v.normal}) && !slices.ContainsFunc(s.clauses, unknown)
+}

@@ -1,0 +1,105 @@
+package terms
+
+import "slices"
+
+// difference says why the answer is surely not the gold, or returns "".
+func (c comparison) difference() string {
+	wanted := c.narrowest(c.gold.diseases(cause))
+	offered := c.narrowest(c.answer.diseases(doubted))
+	if why := c.denial(wanted, offered); why != "" {
+		return why
+	}
+	if normal := c.isNormal(c.answer); normal != c.isNormal(c.gold) && !slices.ContainsFunc(c.answer.clauses, func(cl clause) bool { return cl.option }) {
+		if normal && len(c.gold.diseases(extra)) > 0 || !normal && len(offered) > 0 && !slices.Contains(offered, c.normal) {
+			return "one is normal and the other is not"
+		}
+	}
+	if axis, why := c.conflict(subtype); why != "" && (axis == organism || c.sameFamily()) {
+		return why
+	}
+	if c.overlap() || c.sharesWords() {
+		return ""
+	}
+	answer, answerKnown := c.subject(c.answer)
+	gold, goldKnown := c.subject(c.gold)
+	if answer == "" || gold == "" || !answerKnown && !goldKnown {
+		return ""
+	}
+	return answer + " is not " + gold
+}
+
+// denial finds a gold disease that the answer denies and nowhere allows.
+func (c comparison) denial(wanted, offered []id) string {
+	gold := c.gold.words(main)
+	for _, cl := range c.answer.clauses {
+		if cl.role != denied {
+			continue
+		}
+		for _, h := range cl.hits {
+			for _, g := range wanted {
+				if c.within(g, h.id) && !c.relatedToAny(g, offered) {
+					return "the answer denies " + c.label(h.id)
+				}
+			}
+		}
+		if len(wanted) == 0 && len(gold) > 0 && !slices.ContainsFunc(gold, func(t token) bool { return !has(cl.words, t.word) }) && !c.sharesWords() {
+			return "the answer denies " + joinWords(gold)
+		}
+	}
+	return ""
+}
+
+// sameFamily reports whether each side names just one disease, and one is a kind
+// of the other, so that a qualifier on each is about the same thing.
+func (c comparison) sameFamily() bool {
+	answer, gold := c.narrowest(c.answer.diseases(doubted)), c.narrowest(c.gold.diseases(cause))
+	return len(answer) == 1 && len(gold) == 1 && c.related(answer[0], gold[0])
+}
+
+// overlap reports whether the two sides name related diseases. A manifestation
+// that both mention in passing does not count.
+func (c comparison) overlap() bool {
+	telling := func(s statement, upTo role) []id {
+		return c.narrowest(slices.Concat(s.diseases(cause), c.specific(s.diseases(upTo))))
+	}
+	answer, gold := telling(c.answer, doubted), telling(c.gold, doubted)
+	if len(answer) == 0 {
+		answer = c.answer.diseases(doubted)
+	}
+	return slices.ContainsFunc(answer, func(a id) bool { return c.relatedToAny(a, gold) })
+}
+
+// sharesWords reports whether a word of one side that the table cannot place
+// occurs in the other.
+func (c comparison) sharesWords() bool {
+	echoes := func(a, b statement) bool {
+		words := b.words(doubted)
+		for _, cl := range a.clauses {
+			if cl.role <= cause && slices.ContainsFunc(cl.rest(), func(t token) bool {
+				return t.class.telling() && t.class != subtype && (has(words, t.word) || slices.Contains(b.defined, t.word))
+			}) {
+				return true
+			}
+		}
+		return slices.ContainsFunc(a.defined, func(w string) bool { return slices.Contains(b.defined, w) })
+	}
+	return echoes(c.answer, c.gold) || echoes(c.gold, c.answer)
+}
+
+// subject returns the disease that a statement is about, or "" if it names none.
+// Known is false for a name that the table lacks, or knows only by its family.
+func (c comparison) subject(s statement) (label string, known bool) {
+	named := c.narrowest(s.diseases(cause))
+	if specific := c.specific(named); len(specific) > 0 {
+		return c.label(specific[0]), true
+	}
+	for _, cl := range s.clauses {
+		if cl.role == main && len(cl.hits) > 0 {
+			return c.label(cl.hits[0].id), !slices.ContainsFunc(cl.rest(), func(t token) bool { return t.class == plain })
+		}
+		if cl.role == main && cl.substantial() && slices.ContainsFunc(cl.words, soundsLikeDisease) {
+			return joinWords(cl.words), false
+		}
+	}
+	return "", false
+}
