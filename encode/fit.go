@@ -16,10 +16,10 @@ const (
 )
 
 // Fit returns options whose slices, with their labels, keep within a budget,
-// and says what it gave up. For tokens and bytes it lowers the size to 256
-// pixels, then drops levels, and then joins the sequences in one image and
-// lowers the size to 128. For the number of images it drops levels and then
-// joins sequences. Leave room in the budget for the rest of the prompt.
+// and says what it gave up. It lowers the size as far as 256 pixels, where that
+// saves anything, and then drops levels. If even one level is too much, it
+// starts again with the sequences side by side, and then may go down to 128
+// pixels. Use Limits.Less to leave room for the rest of the prompt.
 func Fit(s *slicer.Slicer, opts slicer.Options, format Format, provider Provider, params Params, budget Limits) (slicer.Options, []string, error) {
 	if budget == (Limits{}) {
 		return opts, nil, nil
@@ -48,6 +48,9 @@ func Fit(s *slicer.Slicer, opts slicer.Options, format Format, provider Provider
 			return over.quantity != inputTokens || imageTokens(provider, params, w, h) < imageTokens(provider, params, img.Width, img.Height)
 		}
 		next := now.reduced(over, cheaper)
+		if next.layout != now.layout { // a level now costs less, so start again from all of them
+			next.levels, next.size = asked.levels, asked.size
+		}
 		if next == now {
 			return opts, nil, fmt.Errorf("the slices cannot be made to fit: at %d px, with levels cut to %d, %s; raise the limit", now.size, now.levels, over.fact())
 		}
@@ -77,9 +80,9 @@ func shapeOf(slices []slicer.Slice, opts slicer.Options) shape {
 func (s shape) reduced(over *excess, cheaper func(size int) bool) shape {
 	share := float64(over.most) / float64(over.got)
 	smaller := func(least int) int { return max(least, min(s.size-16, int(float64(s.size)*math.Sqrt(share))/16*16)) }
-	bySize, byCount := over.quantity != imageCount, over.quantity != imageBytes
+	bySize, byCount := over.quantity != imageCount, over.quantity != imageBytes && over.quantity != imageSide
 	switch {
-	case over.quantity == imageSide:
+	case over.quantity == imageSide && over.most >= leastSize:
 		s.size = over.most
 	case bySize && s.size > nativeSize && cheaper(nativeSize):
 		s.size = smaller(nativeSize)

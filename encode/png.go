@@ -1,14 +1,12 @@
 package encode
 
 import (
-	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
 	"image/draw"
+	"slices"
 	"sync"
-
-	"github.com/klauspost/compress/zlib"
 )
 
 // Constants of the PNG specification, sections 9.2 and 11.2.
@@ -19,47 +17,47 @@ const (
 	pngFilterUp  = 2
 )
 
-// A pngWriter holds the buffers of one encoding.
-type pngWriter struct {
-	rows   []byte
-	stream bytes.Buffer
-	zlib   *zlib.Writer
-}
+// pngBuffers are what one encoding works in.
+type pngBuffers struct{ rows, stream []byte }
 
-var pngWriters = sync.Pool{New: func() any {
-	w := new(pngWriter)
-	w.zlib, _ = zlib.NewWriterLevel(&w.stream, zlib.BestSpeed)
-	return w
-}}
+var pngPool = sync.Pool{New: func() any { return new(pngBuffers) }}
 
-// encodePNG filters every row with Up. On slices that is as small as trying all
-// five filters, as image/png does, and several times faster.
+// encodePNG filters every row with Up. On slices that is about as small as
+// trying all five filters, as image/png does, and many times faster.
 func encodePNG(img image.Image) []byte {
 	size := img.Bounds().Size()
 	pix, stride, rowLen, colour := samples(img)
-	w := pngWriters.Get().(*pngWriter)
-	defer pngWriters.Put(w)
-	w.rows = w.rows[:0]
+	w := pngPool.Get().(*pngBuffers)
+	defer pngPool.Put(w)
+	w.rows = slices.Grow(w.rows[:0], size.Y*(1+rowLen))
 	for y := range size.Y {
 		w.rows = append(append(w.rows, pngFilterUp), pix[y*stride:][:rowLen]...)
 		if y > 0 {
-			row, above := w.rows[len(w.rows)-rowLen:], pix[(y-1)*stride:]
-			for x := range row {
-				row[x] -= above[x]
-			}
+			subtract(w.rows[len(w.rows)-rowLen:], pix[(y-1)*stride:][:rowLen])
 		}
 	}
-	w.stream.Reset()
-	w.zlib.Reset(&w.stream)
-	_, _ = w.zlib.Write(w.rows)
-	_ = w.zlib.Close()
+	w.stream = appendZlib(w.stream[:0], w.rows)
 
 	header := binary.BigEndian.AppendUint32(nil, uint32(size.X))
 	header = binary.BigEndian.AppendUint32(header, uint32(size.Y))
-	out := append(make([]byte, 0, w.stream.Len()+64), pngSignature...)
+	out := append(make([]byte, 0, len(w.stream)+64), pngSignature...)
 	out = appendChunk(out, "IHDR", append(header, 8, colour, 0, 0, 0))
-	out = appendChunk(out, "IDAT", w.stream.Bytes())
+	out = appendChunk(out, "IDAT", w.stream)
 	return appendChunk(out, "IEND", nil)
+}
+
+// subtract takes each byte of above from that of row, modulo 256. It does eight
+// at a time, with each byte's top bit set aside so that none borrows.
+func subtract(row, above []byte) {
+	const top = 0x8080_8080_8080_8080
+	for len(row) >= 8 && len(above) >= 8 {
+		a, b := binary.LittleEndian.Uint64(row), binary.LittleEndian.Uint64(above)
+		binary.LittleEndian.PutUint64(row, ((a|top)-(b&^top))^((a^^b)&top))
+		row, above = row[8:], above[8:]
+	}
+	for x := range row {
+		row[x] -= above[x]
+	}
 }
 
 // samples returns the rows of img as 8-bit grey or RGB.
