@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-)
 
-const defaultStrategy = Uniform
+	"github.com/scanbench/scanbench/internal/anomaly"
+)
 
 // A level is a position along the view's normal, and why it was chosen.
 type level struct {
@@ -49,12 +49,38 @@ func (s *Slicer) choose(strategy Strategy, v view, count int) []level {
 		gap := min(coarse.pitch*max(1, math.Round(gapMM/coarse.pitch)), (high-low)/float64(count))
 		half := gap * float64(count) / 2
 		return settle(spread((low+high)/2-half, (low+high)/2+half, count, "middle of the brain"), coarse, low, high)
+	case Lesion:
+		if levels := s.lesionLevels(v, count, fine, coarse); len(levels) > 0 {
+			return cover(levels, count, fine, low, high)
+		}
 	case Mask:
 		if levels := s.maskLevels(v, count, coarse); len(levels) > 0 {
 			return cover(levels, count, coarse, low, high)
 		}
 	}
 	return settle(spread(low, high, count, "evenly spaced"), coarse, low, high)
+}
+
+// lesionLevels returns the levels that look abnormal, most telling first. Each
+// is moved to a slice of the thickest scan if one is close, else of the finest.
+func (s *Slicer) lesionLevels(v view, count int, fine, thick lattice) []level {
+	const closeMM = 1 // too little to lose a lesion by
+	brain, err := s.brain()
+	if err != nil {
+		s.warn("the brain was not found (%v), so the levels are evenly spaced", err)
+		return nil
+	}
+	var levels []level
+	for _, l := range anomaly.Levels(s.volumes(), brain, v.normal, count) {
+		position := thick.nearest(l.Position)
+		if math.Abs(position-l.Position) > closeMM {
+			position = fine.nearest(l.Position)
+		}
+		if distance(levels, position) > fine.pitch/2 {
+			levels = append(levels, level{position, l.Reason})
+		}
+	}
+	return levels
 }
 
 // lattices returns where the slices of two scans lie: the finest, and the
@@ -73,7 +99,7 @@ func (s *Slicer) lattices(v view, gap float64) (fine, coarse lattice) {
 	slices.SortStableFunc(all, func(a, b lattice) int { return cmp.Compare(math.Round(a.pitch*100), math.Round(b.pitch*100)) })
 	fine, coarse = all[0], all[0]
 	for _, l := range all {
-		if l.parallel() && (l.pitch <= gap && l.pitch > coarse.pitch+0.01 || !coarse.parallel() && l.pitch <= gap) {
+		if l.parallel() && l.pitch <= gap && (l.pitch > coarse.pitch+0.01 || !coarse.parallel()) {
 			coarse = l
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/scanbench/scanbench/internal/field"
 	"github.com/scanbench/scanbench/volume"
 )
 
@@ -115,21 +116,15 @@ func (s *Slicer) sections(v view, inside box) *sections {
 		first[a], pitch[a] = l.nearest(extent.min[a]+l.pitch/2), l.pitch
 		size[a] = max(1, int(math.Ceil((extent.max[a]-first[a])/l.pitch)))
 	}
-	grid := v.grid(size, first, pitch)
-	cells := make([]float32, grid.Len())
-	s.mask.Sample(cells, grid, volume.Nearest, 0)
-
 	c := &sections{total: make([]float64, size[2])}
 	for k := range size[2] {
 		c.positions = append(c.positions, first[2]+float64(k)*pitch[2])
 	}
-	for seed := range cells {
-		if cells[seed] == 0 {
-			continue
-		}
-		l := lesion{areas: flood(cells, size, seed)}
-		for at, area := range l.areas {
-			c.total[at] += area
+	for _, part := range maskOn(s.mask, v.grid(size, first, pitch)).Components() {
+		l := lesion{areas: map[int]float64{}}
+		part.Each(func(_, _, _, k int) { l.areas[k]++ })
+		for k, area := range l.areas {
+			c.total[k] += area
 			l.largest = max(l.largest, area)
 		}
 		c.lesions = append(c.lesions, l)
@@ -137,25 +132,13 @@ func (s *Slicer) sections(v view, inside box) *sections {
 	return c
 }
 
-// flood clears the cells joined to seed by their faces, and returns how many
-// there were in each layer.
-func flood(cells []float32, size [3]int, seed int) map[int]float64 {
-	strides := [3]int{1, size[0], size[0] * size[1]}
-	areas := map[int]float64{}
-	cells[seed] = 0
-	for stack := []int{seed}; len(stack) > 0; {
-		cell := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		areas[cell/strides[2]]++
-		for a, stride := range strides {
-			index := cell / stride % size[a]
-			for _, step := range [2]int{-1, 1} {
-				if next := cell + step*stride; index+step >= 0 && index+step < size[a] && cells[next] != 0 {
-					cells[next] = 0
-					stack = append(stack, next)
-				}
-			}
-		}
+// maskOn returns which cells of a grid lie inside a mask.
+func maskOn(mask *volume.Volume, grid volume.Grid) field.Mask {
+	values := make([]float32, grid.Len())
+	mask.Sample(values, grid, volume.Nearest, 0)
+	inside := field.NewMask(grid.Size)
+	for i, value := range values {
+		inside.Data[i] = value != 0
 	}
-	return areas
+	return inside
 }

@@ -132,7 +132,7 @@ func (o Options) withDefaults(series int) Options {
 		o.Size = cmp.Or(o.Size, medGemmaSize)
 		o.AsAcquired, o.NoMarks = true, true
 	} else {
-		o.Strategy = cmp.Or(o.Strategy, defaultStrategy)
+		o.Strategy = cmp.Or(o.Strategy, Lesion)
 	}
 	o.Count, o.Size, o.Layout = cmp.Or(o.Count, defaultCount), cmp.Or(o.Size, defaultSize), cmp.Or(o.Layout, Separate)
 	return o

@@ -53,11 +53,12 @@ func paintCover(mask *volume.Volume, f frame, t *tile) []float32 {
 	inside := maskOn(mask, f.at(t.position))
 	depth := max(paintMarginMM, latticeAlong(t.scan.Grid, f.normal).pitch)
 	for _, offset := range []float64{-depth, -depth / 2, depth / 2, depth} {
-		for i, grey := range maskOn(mask, f.at(t.position+offset)).pix {
-			inside.pix[i] |= grey
-		}
+		inside = inside.Or(maskOn(mask, f.at(t.position+offset)))
 	}
-	cover := distances(inside)
+	if inside.Count() == 0 {
+		return nil
+	}
+	cover := inside.Distance().Data
 	for i, pixels := range cover {
 		cover[i] = min(max(1-(pixels*float32(f.pixelMM())-paintMarginMM)/paintFadeMM, 0), 1)
 	}

@@ -4,14 +4,12 @@ import (
 	"errors"
 	"image"
 	"image/draw"
-	"math"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/scanbench/scanbench/internal/limits"
-	"github.com/scanbench/scanbench/volume"
 )
 
 // A tile is one series at one level.
@@ -110,18 +108,4 @@ func join(channels []raster) draw.Image {
 
 func (r *raster) gray() *image.Gray {
 	return &image.Gray{Pix: r.pix, Stride: r.width, Rect: image.Rect(0, 0, r.width, r.height)}
-}
-
-// maskOn returns 255 for each cell of a flat grid that is inside the mask.
-func maskOn(mask *volume.Volume, grid volume.Grid) raster {
-	values := make([]float32, grid.Len())
-	mask.Sample(values, grid, volume.Nearest, 0)
-	var inside raster
-	inside.reshape(grid.Size[0], grid.Size[1])
-	for i, value := range values {
-		if value != 0 {
-			inside.pix[i] = math.MaxUint8
-		}
-	}
-	return inside
 }

@@ -15,7 +15,7 @@ import (
 type scan struct {
 	*volume.Volume
 	toVoxel volume.Affine
-	stats   memo[struct{}, *statistics]
+	stats   memo[struct{}, statistics]
 	tones   memo[string, tone]
 }
 

@@ -2,39 +2,62 @@ package slicer
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/scanbench/scanbench/internal/field"
 	"github.com/scanbench/scanbench/volume"
 )
 
 // statistics describe a scan's values in and around the brain. They are taken
 // once a scan, so a grey means the same at every level.
 type statistics struct {
-	floor  float64   // the background: air, or what a stripped skull was set to
-	brain  []float64 // samples from the ellipsoid in the brain's box, in order
-	tissue []float64 // those of them that are not background
+	floor          float32 // the background: air, or what a stripped skull was set to
+	low, high      float32 // the 0.5th and 99.5th percentiles in the brain
+	parenchymaLike float64 // the share of the brain between 0 and 80, as it is on CT
+
+	// These are of the tissue: the brain without its background.
+	p25, median, p90, p995 float32
+	mean, deviation        float32
 }
 
-func (s *Slicer) statistics(c *scan) *statistics {
-	return c.stats.get(struct{}{}, func() *statistics {
-		brain, around := sampleBrain(c, box{s.head.BrainMin, s.head.BrainMax})
-		if len(brain) == 0 {
-			return new(statistics)
-		}
-		// The 5th percentile passes over the stray negatives of a computed map.
-		st := &statistics{floor: min(quantile(around, 0.05), quantile(brain, 0.05)), brain: brain}
-		first, _ := slices.BinarySearch(brain, math.Nextafter(st.floor+(quantile(brain, 0.9)-st.floor)/10, math.Inf(1)))
-		st.tissue = brain[first:]
-		return st
+func (s *Slicer) statistics(c *scan) statistics {
+	return c.stats.get(struct{}{}, func() statistics {
+		return describe(sampleBrain(c, box{s.head.BrainMin, s.head.BrainMax}))
 	})
 }
 
-// sampleBrain returns sorted samples from inside the brain's ellipsoid, and
+func describe(brain, around []float32) (st statistics) {
+	// The 5th percentile passes over the stray negatives of a computed map.
+	st.floor = field.Quantile(brain, 0.05)
+	if len(around) > 0 {
+		st.floor = min(st.floor, field.Quantile(around, 0.05))
+	}
+	st.low, st.high = field.Quantile(brain, 0.005), field.Quantile(brain, 0.995)
+	background := st.floor + (field.Quantile(brain, 0.9)-st.floor)/10
+	tissue, wide := make([]float32, 0, len(brain)), make([]float64, 0, len(brain))
+	for _, value := range brain {
+		if value > 0 && value < 80 {
+			st.parenchymaLike += 1 / float64(len(brain))
+		}
+		if value > background {
+			tissue, wide = append(tissue, value), append(wide, float64(value))
+		}
+	}
+	mean, deviation := stat.MeanStdDev(wide, nil)
+	st.mean, st.deviation = float32(mean), float32(deviation)
+	st.p25, st.median = field.Quantile(tissue, 0.25), field.Quantile(tissue, 0.5)
+	st.p90, st.p995 = field.Quantile(tissue, 0.9), field.Quantile(tissue, 0.995)
+	if len(tissue) == 0 {
+		return statistics{}
+	}
+	return st
+}
+
+// sampleBrain returns samples from inside the brain's ellipsoid, and
 // from the rest of a somewhat larger box. The samples lie on the scan's own
 // axes, so that a thin or tilted slab gets as many as a whole head.
-func sampleBrain(c *scan, brain box) (inside, around []float64) {
+func sampleBrain(c *scan, brain box) (inside, around []float32) {
 	const steps, margin = 30, 0.1
 	centre, size := brain.centre(), brain.size()
 	axes := views[0].tiltedTo(c)
@@ -53,7 +76,7 @@ func sampleBrain(c *scan, brain box) (inside, around []float64) {
 		toSphere[a][a], toSphere[a][3] = 2/size[a], -2*centre[a]/size[a]
 	}
 	m := toSphere.Mul(grid.Affine)
-	inside = make([]float64, 0, len(values)/2)
+	inside = make([]float32, 0, len(values)/2)
 	for n, value := range values {
 		i, j, k := float64(n%steps), float64(n/steps%steps), float64(n/steps/steps)
 		x := m[0][0]*i + m[0][1]*j + m[0][2]*k + m[0][3]
@@ -62,39 +85,21 @@ func sampleBrain(c *scan, brain box) (inside, around []float64) {
 		switch {
 		case math.IsNaN(float64(value)):
 		case x*x+y*y+z*z < 1:
-			inside = append(inside, float64(value))
+			inside = append(inside, value)
 		case n%7 == 0: // a few are enough to find the background
-			around = append(around, float64(value))
+			around = append(around, value)
 		}
-	}
-	slices.Sort(inside)
-	slices.Sort(around)
-	if len(around) == 0 {
-		around = inside
 	}
 	return inside, around
 }
 
-func quantile(sorted []float64, p float64) float64 { return sorted[int(p*float64(len(sorted)-1))] }
-
-// share returns the part of the brain's samples between low and high.
-func (st *statistics) share(low, high float64) float64 {
-	from, _ := slices.BinarySearch(st.brain, math.Nextafter(low, high))
-	to, _ := slices.BinarySearch(st.brain, high)
-	return float64(to-from) / float64(max(len(st.brain), 1))
-}
-
-// tone returns the named window, or one that is not valid if there is no tissue.
-func (st *statistics) tone(name string, sequence volume.Sequence) tone {
-	if len(st.tissue) == 0 {
-		return tone{}
-	}
+// tone returns the named window, which is not valid if there is no tissue.
+func (st statistics) tone(name string, sequence volume.Sequence) tone {
 	switch name {
 	case percentileWindow:
-		return tone{low: float32(quantile(st.brain, 0.005)), high: float32(quantile(st.brain, 0.995))}
+		return tone{low: st.low, high: st.high}
 	case zScoreWindow:
-		mean, deviation := stat.MeanStdDev(st.tissue, nil)
-		return tone{low: float32(mean - 3*deviation), high: float32(mean + 3*deviation)}
+		return tone{low: st.mean - 3*st.deviation, high: st.mean + 3*st.deviation}
 	}
 	return st.tissueTone(sequence)
 }
@@ -102,9 +107,9 @@ func (st *statistics) tone(name string, sequence volume.Sequence) tone {
 // A look is how a sequence is usually read. Greys are on the straight line of a
 // tone, where 1 is high: the shoulder shows 0.8 as 199, 1.1 as 233 and 1.4 as 244.
 type look struct {
-	black  float64 // the most that may be cut off as black, as a share of the median
-	median float64 // the grey of the tissue's median
-	p90    float64 // the most for its 90th percentile: white matter on T1, fluid on T2
+	black  float32 // the most that may be cut off as black, as a share of the median
+	median float32 // the grey of the tissue's median
+	p90    float32 // the most for its 90th percentile: white matter on T1, fluid on T2
 }
 
 func lookOf(sequence volume.Sequence) look {
@@ -126,16 +131,15 @@ func lookOf(sequence volume.Sequence) look {
 // tissueTone puts the median of the tissue at the grey that the sequence is
 // usually read at, so that the window hardly moves for a lesion. A scan of low
 // contrast gets a higher black, and one with very bright tissue a wider window.
-func (st *statistics) tissueTone(sequence volume.Sequence) tone {
+func (st statistics) tissueTone(sequence volume.Sequence) tone {
 	const (
 		leastBlack = 0.1 // hides the noise of the air
 		brightest  = 1.3 // the most for the 99.5th percentile, so that a lesion keeps its texture
 		widest     = 1.6 // the most that the window is widened by for that
 	)
-	l, median, p90 := lookOf(sequence), quantile(st.tissue, 0.5), quantile(st.tissue, 0.9)
-	signal, spread := median-st.floor, p90-quantile(st.tissue, 0.25)
-	low := min(max(median-2.5*spread, st.floor+leastBlack*signal), st.floor+l.black*signal)
-	usual := (median - low) / l.median
-	width := max(usual, (p90-low)/l.p90, min((quantile(st.tissue, 0.995)-low)/brightest, widest*usual))
-	return tone{low: float32(low), high: float32(low + width), shoulder: true}
+	l, signal := lookOf(sequence), st.median-st.floor
+	low := min(max(st.median-2.5*(st.p90-st.p25), st.floor+leastBlack*signal), st.floor+l.black*signal)
+	usual := (st.median - low) / l.median
+	width := max(usual, (st.p90-low)/l.p90, min((st.p995-low)/brightest, widest*usual))
+	return tone{low: low, high: low + width, shoulder: true}
 }
