@@ -128,7 +128,7 @@ func (c *Client) Cached(request Request) (Reply, bool) {
 
 // Estimate forecasts the size of a request.
 func (c *Client) Estimate(prompt encode.Prompt) encode.Cost {
-	return encode.Estimate(c.provider, prompt, c.params)
+	return c.estimate(prompt)
 }
 
 // Close ends a pipeline's process, and closes idle connections.

@@ -62,27 +62,37 @@ func (p *pipeline) Ask(ctx context.Context, request Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	var exit *exitError
-	for _, turns := range []int64{1, allTurns, allTurns} {
-		reply, err := p.try(ctx, turns, id, line)
-		if !errors.As(err, &exit) {
-			return reply, err
-		}
-		if turns == allTurns && exit.fresh {
-			break
-		}
-	}
-	if !p.answered.Load() && (exit.clean || !p.starts(ctx)) {
-		return Reply{}, failuref(fatal, "%v; it must keep running, and answer each line of its input", exit)
-	}
-	return Reply{}, failuref(crashed, "%v", exit)
-}
-
-func (p *pipeline) try(ctx context.Context, turns int64, id string, line []byte) (Reply, error) {
-	if err := p.turns.Acquire(ctx, turns); err != nil {
+	if err := p.turns.Acquire(ctx, 1); err != nil {
 		return Reply{}, err
 	}
-	defer p.turns.Release(turns)
+	reply, err := p.try(ctx, id, line)
+	p.turns.Release(1)
+	if _, ended := errors.AsType[*exitError](err); ended {
+		return p.askAlone(ctx, id, line)
+	}
+	return reply, err
+}
+
+func (p *pipeline) askAlone(ctx context.Context, id string, line []byte) (Reply, error) {
+	if err := p.turns.Acquire(ctx, allTurns); err != nil {
+		return Reply{}, err
+	}
+	defer p.turns.Release(allTurns)
+	for {
+		reply, err := p.try(ctx, id, line)
+		switch exit, ended := errors.AsType[*exitError](err); {
+		case !ended:
+			return reply, err
+		case exit.shared: // an earlier request may be to blame; the next process has only this one
+		case !p.answered.Load() && (exit.clean || !p.starts(ctx)):
+			return Reply{}, failuref(fatal, "%v; it must keep running, and answer each line of its input", exit)
+		default:
+			return Reply{}, failuref(crashed, "%v", exit)
+		}
+	}
+}
+
+func (p *pipeline) try(ctx context.Context, id string, line []byte) (Reply, error) {
 	process, err := p.running()
 	if err != nil {
 		return Reply{}, err
@@ -105,13 +115,6 @@ func (p *pipeline) running() (_ *process, err error) {
 // starts reports whether the command gets through an empty input. If not, it is
 // broken whatever the request.
 func (p *pipeline) starts(ctx context.Context) bool {
-	if p.turns.Acquire(ctx, allTurns) != nil { // two copies of a model may not fit in memory
-		return true
-	}
-	defer p.turns.Release(allTurns)
-	if p.answered.Load() {
-		return true
-	}
 	process, err := p.running()
 	return err == nil && process.finish(ctx, p.opts.Timeout)
 }

@@ -23,12 +23,12 @@ type process struct {
 	stdin    io.WriteCloser
 	kill     context.CancelFunc
 	ended    chan struct{}
-	exit     *exitError // set when ended is closed
+	exit     exitError // set when ended is closed
 
 	mu       sync.Mutex
 	pending  []*question   // oldest first
 	written  chan struct{} // closed when the last request is written
-	answered bool
+	requests int
 	lastErr  string // the last line of standard error
 	lastOut  string // the last line of output that was no reply
 	killedBy error  // a fault of the output, for which the process was ended
@@ -52,7 +52,7 @@ func (q *question) tell(o outcome) {
 // An exitError says that the process ended with a request unanswered.
 type exitError struct {
 	message string
-	fresh   bool // it had answered nothing
+	shared  bool // it had been sent another request before
 	clean   bool // its status was 0
 }
 
@@ -84,7 +84,7 @@ func startProcess(owner *pipeline) (*process, error) {
 		stderr.flush()
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.exit = &exitError{fresh: !p.answered, clean: cmd.ProcessState.Success()}
+		p.exit = exitError{clean: cmd.ProcessState.Success()}
 		p.exit.message = fmt.Sprintf("the pipeline ended (%v)%s", cmd.ProcessState, p.lastWords())
 		if p.killedBy != nil {
 			p.exit.message = "the pipeline wrote " + p.killedBy.Error()
@@ -114,7 +114,7 @@ func (p *process) hasEnded() bool {
 // ask sends a line and waits for the reply. Most pipelines take one request at a
 // time, so the timeout starts only when all earlier ones are answered.
 func (p *process) ask(ctx context.Context, id string, line []byte) (Reply, error) {
-	q := p.send(id, line)
+	q, shared := p.send(id, line)
 	defer p.take(id)
 	oldest := q.oldest
 	var timeout <-chan time.Time
@@ -126,7 +126,7 @@ func (p *process) ask(ctx context.Context, id string, line []byte) (Reply, error
 			return o.reply, o.err
 		case <-p.ended:
 			if len(q.outcome) == 0 {
-				return Reply{}, p.exit
+				return Reply{}, &exitError{p.exit.message, shared, p.exit.clean}
 			}
 		case <-timeout:
 			p.kill()
@@ -140,9 +140,9 @@ func (p *process) ask(ctx context.Context, id string, line []byte) (Reply, error
 	}
 }
 
-// send queues a line. It does not wait, since a process that hangs stops reading.
-func (p *process) send(id string, line []byte) *question {
-	q := &question{id: id, oldest: make(chan struct{}), outcome: make(chan outcome, 1)}
+// send queues a line, and reports whether it follows another. It does not wait, since a process that hangs stops reading.
+func (p *process) send(id string, line []byte) (q *question, shared bool) {
+	q = &question{id: id, oldest: make(chan struct{}), outcome: make(chan outcome, 1)}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.pending = append(p.pending, q); len(p.pending) == 1 {
@@ -155,7 +155,8 @@ func (p *process) send(id string, line []byte) *question {
 		<-before
 		_, _ = p.stdin.Write(line) // if it fails, the exit or the timeout says more
 	}()
-	return q
+	p.requests++
+	return q, p.requests > 1
 }
 
 // take removes a question from those that wait. It returns nil if there is none.
@@ -180,7 +181,7 @@ func (p *process) output(line []byte) {
 		q.tell(o)
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.answered, p.lastErr, p.lastOut = true, "", ""
+		p.lastOut = ""
 		return
 	}
 	p.mu.Lock()

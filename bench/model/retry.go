@@ -16,6 +16,7 @@ const (
 	// a call has used all its tries, the next ones get few, and it takes many such
 	// calls, or a long time, to call it an outage.
 	outageRetries = 4
+	futileCalls   = 3 // tries are also few once this many calls are lost and no retry has helped since
 	outageCalls   = 20
 	outageTime    = 15 * time.Minute
 
@@ -29,6 +30,7 @@ type retrier struct {
 	mu          sync.Mutex
 	successes   int
 	lost        int // calls given up since the last success
+	futile      int // calls given up since a retry last succeeded
 	lostSince   time.Time
 	unreachable time.Time // since when no connection has been made; zero if the last try made one
 }
@@ -48,6 +50,7 @@ func (r *retrier) wrap(next Model) Model {
 // effort is what one call has used up.
 type effort struct {
 	tries     int
+	strikes   int // the tries that count against the limit
 	byClass   map[class]int
 	waited    time.Duration
 	successes int // of all calls, when this one last looked
@@ -55,7 +58,9 @@ type effort struct {
 
 // do calls try until it succeeds or there is no more hope.
 func (r *retrier) do(ctx context.Context, try func() error) error {
-	e := effort{byClass: map[class]int{}, successes: -1}
+	r.mu.Lock()
+	e := effort{byClass: map[class]int{}, successes: r.successes}
+	r.mu.Unlock()
 	for {
 		start := time.Now()
 		err := try()
@@ -63,7 +68,7 @@ func (r *retrier) do(ctx context.Context, try func() error) error {
 		if f != nil && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		successes := r.observe(f)
+		successes := r.observe(f, e.tries > 0)
 		if f == nil || f.class == rejected || f.class == fatal {
 			return err
 		}
@@ -72,11 +77,13 @@ func (r *retrier) do(ctx context.Context, try func() error) error {
 		}
 		e.byClass[f.class]++
 		pause := backoff(f, e.byClass[f.class])
-		// Waiting one's turn at a rate limit, while others get through, uses up nothing.
-		if f.class != rateLimited || successes == e.successes {
-			e.tries++
-			e.waited += pause
+		// A rate limit that lets others through is a queue, and waiting in it uses up nothing.
+		if f.class == rateLimited && successes > e.successes {
+			e.strikes, e.waited = 0, 0
 		}
+		e.tries++
+		e.strikes++
+		e.waited += pause
 		e.successes = successes
 		if err := r.verdict(f, e); err != nil {
 			return err
@@ -88,13 +95,16 @@ func (r *retrier) do(ctx context.Context, try func() error) error {
 }
 
 // observe notes how a try ended, and returns the number of successes so far.
-func (r *retrier) observe(f *failure) int {
+func (r *retrier) observe(f *failure, retried bool) int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
 	case f == nil:
 		r.successes++
 		r.lost, r.unreachable = 0, time.Time{}
+		if retried {
+			r.futile = 0
+		}
 	case f.class != unreachable:
 		r.unreachable = time.Time{}
 	case r.unreachable.IsZero():
@@ -108,13 +118,13 @@ func (r *retrier) verdict(f *failure, e effort) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	retries, grace := r.retries, restartGrace
-	if r.lost > 0 {
+	if r.lost > 0 || r.futile >= futileCalls {
 		retries = min(retries, outageRetries)
 	}
 	if r.successes == 0 {
 		grace = firstContact
 	}
-	spent := e.tries > retries || e.waited > patience || e.byClass[timedOut] >= timeoutTries || f.class == crashed
+	spent := e.strikes > retries || e.waited > patience || e.byClass[timedOut] >= timeoutTries || f.class == crashed
 	switch {
 	case f.class == unreachable && !r.unreachable.IsZero() && (spent || time.Since(r.unreachable) > grace):
 		return failuref(fatal, "%s; check that the server is running and that the base URL is right", f.message)
@@ -123,6 +133,7 @@ func (r *retrier) verdict(f *failure, e effort) error {
 	case !spent:
 		return nil
 	}
+	r.futile++
 	if r.lost++; r.lost == 1 {
 		r.lostSince = time.Now()
 	}
@@ -147,7 +158,7 @@ func backoff(f *failure, n int) time.Duration {
 	case overloaded:
 		longest = 8 * time.Second
 	case rateLimited: // the default tries outlast a limit by the minute
-		first, longest = 200*time.Millisecond, 30*time.Second
+		first, longest = 250*time.Millisecond, 25*time.Second
 	}
 	pause := min(first<<min(n-1, 16), longest)
 	return pause/2 + rand.N(pause/2)

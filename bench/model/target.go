@@ -63,6 +63,10 @@ func (t target) body(prompt encode.Prompt) ([]byte, error) {
 	return encode.Body(t.provider, prompt, t.params)
 }
 
+func (t target) estimate(prompt encode.Prompt) encode.Cost {
+	return encode.Estimate(t.provider, prompt, t.params)
+}
+
 func (t target) check(prompt encode.Prompt) error {
 	return t.limits.Check(t.provider, prompt, t.params)
 }
@@ -78,8 +82,7 @@ func inDomain(u *url.URL, domain string) bool {
 // Estimate forecasts the size of a request. It needs no key and starts nothing.
 // A model of no provider is counted as a compatible server would be.
 func Estimate(spec string, opts Options, prompt encode.Prompt) encode.Cost {
-	t := newTarget(spec, opts)
-	return encode.Estimate(t.provider, prompt, t.params)
+	return newTarget(spec, opts).estimate(prompt)
 }
 
 // Encoding returns the form and the limits of a model's requests, as encode.Fit
