@@ -7,11 +7,12 @@ import (
 	"github.com/scanbench/scanbench/volume"
 )
 
+const background = 0.07 // the brightest grey of air
+
 // A brain is where the brain lies in one view.
 type brain struct {
 	area    region
-	beneath plane   // mm below the brain's surface
-	typical float32 // the median grey
+	beneath plane // mm below the brain's surface
 	head    region
 
 	// The midline passes through the centre, and leans from the vertical.
@@ -19,46 +20,101 @@ type brain struct {
 	sin, cos         float64
 }
 
-// findBrain strips the skull as a morphologist would: it thins everything of
-// the brain's own grey until the scalp has parted from it, keeps the pieces that
-// lie deep in the head, and lets them grow back. It returns nil if there are none.
+// findBrain strips the skull by morphology: it thins everything of the brain's
+// own grey until the scalp has parted from it, keeps the pieces that lie deep
+// in the head, and wraps them in a hull. It returns nil if there are none.
 func findBrain(v *view) *brain {
-	const (
-		background = 0.07
-		thinMM     = 4
-		leastMM2   = 1500
-		saturated  = 0.97
-	)
+	const thinMM, leastMM2 = 4, 2500
 	mm := v.place.mm()
 	parts := v.components(background) // the letters at the edges are small parts
 	if len(parts) == 0 {
 		return nil
 	}
-	head := v.fill(parts[0])
+	var pieces region // a dark skull can cut the head into pieces
+	for _, part := range parts {
+		if len(part) > len(parts[0])/8 {
+			pieces = append(pieces, part...)
+		}
+	}
+	head := v.hull(pieces, 0)
 	inHead := v.shape(head).depth(mm)
 	deepest := inHead.peak(head)
-	grey := v.median(inHead.above(0.4 * deepest))
-	tissue := v.where(func(i int) bool {
-		return v.pix[i] > 0.62*grey && inHead.pix[i] > 0 && (v.pix[i] < saturated || v.sequence != volume.CT)
-	})
+	low, high := tissueGreys(v, inHead.above(0.3*deepest))
+	tissue := v.where(func(i int) bool { return v.pix[i] > max(low, background) && v.pix[i] < high })
 	var cores region
 	for _, piece := range tissue.depth(mm).components(thinMM) {
 		if inHead.peak(piece) > 0.45*deepest && len(piece) > len(cores)/12 {
 			cores = append(cores, piece...)
 		}
 	}
-	solid := v.shape(v.fill(cores))
-	distance := v.where(func(i int) bool { return solid.pix[i] == 0 }).depth(mm)
-	grown := v.where(func(i int) bool {
-		return solid.pix[i] > 0 || distance.pix[i] <= thinMM && tissue.pix[i] > 0 && inHead.pix[i] > mm
-	})
-	b := &brain{area: v.fill(grown.above(0)), head: head}
-	if float32(len(b.area))*mm*mm < leastMM2 || len(cores) == 0 || grey < background {
+	b := &brain{area: v.hull(cores, float64((thinMM-1)/mm)), head: head}
+	if float32(len(b.area))*mm*mm < leastMM2 {
 		return nil
 	}
-	b.beneath, b.typical = v.shape(b.area).depth(mm), v.median(b.area)
+	b.beneath = v.shape(b.area).depth(mm)
 	b.findMidline(v)
 	return b
+}
+
+// tissueGreys returns the range that holds brain, but neither bone nor fat.
+func tissueGreys(v *view, middle region) (low, high float32) {
+	grey := v.median(middle)
+	switch v.sequence {
+	case volume.CT:
+		return 0.5 * grey, 0.97
+	case volume.T1, volume.T1c:
+		return 0.6 * grey, 1.5 * grey
+	case volume.T2, volume.ADC: // wide ventricles can be most of the middle
+		return 0.6 * v.quantile(middle, 0.3), 2
+	}
+	return 0.62 * grey, 2
+}
+
+// outliners are the sequences on which the brain's edge is plainest, best last.
+var outliners = []volume.Sequence{volume.ADC, volume.DWI, volume.T2, volume.FLAIR}
+
+// findBrains returns the views that show a brain. Those of one level share it.
+func findBrains(views []*view) []*view {
+	byClarity := slices.Clone(views)
+	slices.SortStableFunc(byClarity, func(a, b *view) int {
+		return slices.Index(outliners, b.sequence) - slices.Index(outliners, a.sequence)
+	})
+	brains := map[place]*brain{}
+	for _, v := range byClarity {
+		if brains[v.place] == nil {
+			brains[v.place] = findBrain(v)
+		}
+		if v.brain = brains[v.place]; v.brain != nil {
+			low, _ := tissueGreys(v, v.area)
+			v.typical = v.median(slices.DeleteFunc(slices.Clone(v.area), func(i int) bool { return v.pix[i] < low }))
+		}
+	}
+	views = slices.DeleteFunc(views, func(v *view) bool { return v.brain == nil || v.typical < background })
+
+	// Numbered levels share a window, so one that is much darker than the rest holds little brain.
+	greys := map[volume.Sequence][]float32{}
+	for _, v := range views {
+		if v.place.level > 0 {
+			greys[v.sequence] = append(greys[v.sequence], v.typical)
+		}
+	}
+	for _, v := range views {
+		if all := greys[v.sequence]; v.place.level > 0 {
+			slices.Sort(all)
+			v.typical = max(v.typical, all[len(all)/2])
+		}
+	}
+	return views
+}
+
+// bulk counts the pixels that are of the brain's own grey.
+func (v *view) bulk() (count int) {
+	for _, i := range v.area {
+		if v.pix[i] > 0.75*v.typical {
+			count++
+		}
+	}
+	return count
 }
 
 // findMidline takes the line about which the head's outline best folds onto itself.

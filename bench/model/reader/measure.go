@@ -36,9 +36,10 @@ func measure(views []*view) findings {
 	slices.SortStableFunc(sections, func(a, b section) int { return cmp.Compare(b.weight(), a.weight()) })
 	main := sections[0]
 	f.side, f.region, f.sizeMM = main.side(), main.region(views), main.diameter()
+	f.bothSides = main.straddles()
 	for n, s := range sections {
-		if s.weight() < main.weight()/40 { // a speck beside something large is more often noise than not
-			break
+		if s.weight() < main.weight()/12 && !s.has(volume.T1c, bright) || s.weight() < main.weight()/40 {
+			continue // a speck beside something large is more often noise than not
 		}
 		if !slices.ContainsFunc(sections[:n], s.continues) {
 			f.count++
@@ -54,18 +55,23 @@ func measure(views []*view) findings {
 }
 
 func findSections(level []*view) []section {
-	hasFLAIR := slices.ContainsFunc(level, func(v *view) bool { return v.sequence == volume.FLAIR })
+	roles := []role{leads, standsIn, confirms}
+	if slices.ContainsFunc(level, func(v *view) bool { return v.sequence == volume.FLAIR }) {
+		roles = []role{leads, confirms}
+	}
 	var spots []spot
 	union := level[0].blank()
-	for _, v := range level {
-		for _, d := range detectors {
-			if d.sequence == v.sequence && (!d.fallback || !hasFLAIR) {
-				spots = append(spots, d.find(v)...)
+	for _, role := range roles {
+		if role == confirms && spots == nil {
+			return nil
+		}
+		for _, v := range level {
+			for _, d := range detectors {
+				if d.sequence == v.sequence && d.role == role {
+					spots = append(spots, d.claim(v, union)...)
+				}
 			}
 		}
-	}
-	for _, s := range spots {
-		union.set(s.area)
 	}
 	var sections []section
 	for _, area := range union.components(0) {
@@ -73,6 +79,25 @@ func findSections(level []*view) []section {
 		sections = append(sections, section{level, area, own})
 	}
 	return sections
+}
+
+// claim returns the spots that are believed, and adds them to union.
+func (d detector) claim(v *view, union plane) []spot {
+	spots := d.find(v)
+	if d.role == confirms {
+		for n := range spots {
+			spots[n].area = slices.DeleteFunc(spots[n].area, func(i int) bool { return union.pix[i] == 0 })
+		}
+		return slices.DeleteFunc(spots, func(s spot) bool { return len(s.area) < 6 })
+	}
+	for _, s := range spots {
+		// A hole is part of the lesion, unless the spot spans the midline: then it is the ventricles.
+		if x, y := v.centre(s.area); math.Abs(v.lateral(x, y))*float64(v.place.mm()) > 12 {
+			union.set(v.fill(s.area))
+		}
+		union.set(s.area)
+	}
+	return spots
 }
 
 // weight is the area of all its spots in mm², by how far each is trusted.
@@ -124,7 +149,16 @@ func (s section) found(sequence volume.Sequence, direction float32) (area region
 			area = append(area, spot.area...)
 		}
 	}
-	return area
+	slices.Sort(area)
+	return slices.Compact(area)
+}
+
+// view returns nil if the sequence was not shown at this level.
+func (s section) view(sequence volume.Sequence) *view {
+	if n := slices.IndexFunc(s.views, func(v *view) bool { return v.sequence == sequence }); n >= 0 {
+		return s.views[n]
+	}
+	return nil
 }
 
 func (s section) has(sequence volume.Sequence, direction float32) bool {
@@ -138,21 +172,21 @@ func (s section) core() region {
 		s.found(volume.DWI, bright), s.found(volume.T2, dark), s.found(volume.ADC, dark),
 	} {
 		if len(area) > 0 {
-			return area
+			return s.views[0].fill(area)
 		}
 	}
 	return s.area
 }
 
 func (s section) noteSigns(f *findings) {
-	shown := func(sequence volume.Sequence) bool {
-		return slices.ContainsFunc(s.views, func(v *view) bool { return v.sequence == sequence })
-	}
-	if shown(volume.T1c) {
-		// What is bright before contrast has not enhanced.
-		enhanced := len(s.found(volume.T1c, bright)) > 2*len(s.found(volume.T1, bright))
+	if s.view(volume.T1c) != nil {
+		after := s.found(volume.T1c, bright)
+		enhanced := len(after) > 0
+		if before := s.view(volume.T1); before != nil { // what was bright already has not enhanced
+			enhanced = enhanced && before.median(after) < 1.15*before.typical
+		}
 		f.signs[enhances] = f.signs[enhances] || enhanced
-		if enhanced && slices.ContainsFunc(s.spots, func(p spot) bool { return p.sequence == volume.T1c && p.hollow > 0.12 }) {
+		if enhanced && len(s.views[0].fill(after)) > len(after)*5/4 {
 			f.signs[ring] = true
 		}
 	}
@@ -180,53 +214,4 @@ func (s section) noteSignal(f *findings) {
 	if t1, shown := ratios[volume.T1]; shown && t1 < 0.45 && !f.signs[enhances] || ratios[volume.T2] > 2.1 && f.signal[volume.FLAIR] != bright {
 		f.signs[cavity] = true
 	}
-}
-
-// notePosition judges by depth alone: the ventricles lie far beneath the surface.
-func (s section) notePosition(f *findings) {
-	beneath := s.views[0].beneath
-	core := s.core()
-	shallowest := slices.MinFunc(core, func(a, b int) int { return cmp.Compare(beneath.pix[a], beneath.pix[b]) })
-	f.signs[cortical] = beneath.pix[shallowest] < 7
-	f.signs[periventricular] = beneath.peak(core) > 30 && f.region != deepGrey && !f.signs[cortical]
-}
-
-// side follows the radiological convention: the patient's left is on the image's right.
-func (s section) side() string {
-	v := s.views[0]
-	switch {
-	case v.place.orientation == "sagittal":
-		return v.sideways
-	case v.lateral(v.centre(s.area)) > 0:
-		return left
-	}
-	return right
-}
-
-// region names the lobe from the place in an axial picture, and from whether
-// the level is low or high in the head. It is rough.
-func (s section) region(views []*view) string {
-	v := s.views[0]
-	if v.place.orientation != "axial" {
-		return ""
-	}
-	x, y := v.centre(s.core())
-	aside, behind := math.Abs(v.lateral(x, y))*s.mm(), (y-v.centreY)*s.mm()
-	widest := slices.MaxFunc(views, func(a, b *view) int { return len(a.area) - len(b.area) })
-	share := float64(len(v.area)) / float64(len(widest.area))
-	low := v.place.level < widest.place.level
-	high := v.place.level > widest.place.level && share < 0.93
-	switch {
-	case low && share < 0.8 && behind > 15:
-		return cerebellum
-	case !high && aside < 32 && behind > -28 && behind < 16:
-		return deepGrey
-	case !high && behind > 48:
-		return occipitalLobe
-	case low && behind > -35 || !high && aside > 38 && behind > -10 && behind < 30:
-		return temporalLobe
-	case behind > 10:
-		return parietalLobe
-	}
-	return frontalLobe
 }

@@ -1,6 +1,9 @@
 package reader
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A plane is a small picture, row by row. Greys run from 0 to 1.
 type plane struct {
@@ -30,14 +33,16 @@ func (p plane) set(r region) {
 	}
 }
 
-// median returns the middle grey of r, to 1 part in 255.
-func (p plane) median(r region) float32 {
+func (p plane) median(r region) float32 { return p.quantile(r, 0.5) }
+
+// quantile returns the grey that a share of r lies below, to 1 part in 255.
+func (p plane) quantile(r region, share float64) float32 {
 	var counts [256]int
 	for _, i := range r {
 		counts[uint8(p.pix[i]*255)]++
 	}
 	grey := 0
-	for below := counts[0]; 2*below < len(r); below += counts[grey] {
+	for below := counts[0]; float64(below) < share*float64(len(r)); below += counts[grey] {
 		grey++
 	}
 	return (float32(grey) + 0.5) / 255
@@ -53,7 +58,7 @@ func (p plane) peak(r region) float32 {
 
 // above lists the pixels that exceed level.
 func (p plane) above(level float32) region {
-	var r region
+	r := make(region, 0, len(p.pix)/2)
 	for i, value := range p.pix {
 		if value > level {
 			r = append(r, i)
@@ -170,4 +175,43 @@ func (p plane) shape(r region) plane {
 	out := p.blank()
 	out.set(r)
 	return out
+}
+
+// hull returns the convex polygon round r whose sides face in 24 directions,
+// moved outwards by grow pixels. It leaves out the plane's outermost pixels.
+func (p plane) hull(r region, grow float64) region {
+	const sides = 24
+	if len(r) == 0 {
+		return nil
+	}
+	first, last := slices.Repeat([]int{p.width}, p.height), slices.Repeat([]int{-1}, p.height)
+	for _, i := range r {
+		x, y := i%p.width, i/p.width
+		first[y], last[y] = min(first[y], x), max(last[y], x)
+	}
+	var sin, cos, reach [sides]float64
+	for s := range sides {
+		sin[s], cos[s] = math.Sincos((float64(s) + 0.5) * 2 * math.Pi / sides) // no side is level
+		reach[s] = math.Inf(-1)
+		for y := range first {
+			if last[y] >= 0 {
+				reach[s] = max(reach[s], max(float64(first[y])*cos[s], float64(last[y])*cos[s])+float64(y)*sin[s]+grow+1e-6)
+			}
+		}
+	}
+	inside := make(region, 0, len(r))
+	for y := 1; y < p.height-1; y++ {
+		low, high := 1.0, float64(p.width-2)
+		for s := range sides {
+			if bound := (reach[s] - float64(y)*sin[s]) / cos[s]; cos[s] > 0 {
+				high = min(high, bound)
+			} else {
+				low = max(low, bound)
+			}
+		}
+		for x := int(math.Ceil(low)); float64(x) <= high; x++ {
+			inside = append(inside, y*p.width+x)
+		}
+	}
+	return inside
 }

@@ -18,6 +18,7 @@ const (
 	anyLesion     sign = "a lesion"
 	single        sign = "a single lesion"
 	multiple      sign = "several lesions"
+	widespread    sign = "disease on both sides"
 	small         sign = "small size"
 	large         sign = "large size"
 	deep          sign = "a deep position"
@@ -56,7 +57,7 @@ var (
 )
 
 // A rule scores a diagnosis by adding the weights of the signs that are present.
-// The weights are textbook neuroradiology in round numbers, fitted to nothing.
+// The weights are textbook neuroradiology in round numbers, not fitted to data.
 // A cue from the history weighs 1 at most, and a telling sign 3 or more.
 type rule struct {
 	diagnosis string
@@ -77,7 +78,7 @@ var rules = []rule{
 		progressive: 0.7, seizure: 0.5, old: 0.3, sudden: -0.5,
 	}},
 	{"brain metastases", 0.5, weights{
-		enhances: 2, multiple: 2, oedema: 2, solid: 0.5, ring: 0.5, noEnhancement: -3,
+		enhances: 2, multiple: 1.5, widespread: 0.5, oedema: 2, solid: 0.5, ring: 0.5, noEnhancement: -3,
 		cancer: 1, progressive: 0.5, seizure: 0.3, old: 0.3, young: -0.5, sudden: -0.5,
 	}},
 	{"intracerebral haemorrhage", 0.5, weights{
@@ -85,11 +86,11 @@ var rules = []rule{
 		sudden: 0.8, bleeding: 1, vascular: 0.5,
 	}},
 	{"multiple sclerosis", 0.5, weights{
-		multiple: 2, periventricular: 2, small: 1, noEnhancement: 0.5, single: -1, large: -1, oedema: -2, massEffect: -2, restricts: -1, blood: -2,
+		multiple: 1.5, widespread: 1, periventricular: 2, small: 1, noEnhancement: 0.5, single: -1, large: -1, oedema: -2, massEffect: -2, restricts: -1, blood: -2,
 		young: 1, relapsing: 1, old: -1,
 	}},
 	{"cerebral small vessel disease", 0, weights{
-		multiple: 1.5, small: 1, periventricular: 1, noEnhancement: 0.5, enhances: -3, oedema: -2, massEffect: -2, restricts: -1, large: -1,
+		multiple: 1, widespread: 1, small: 1, periventricular: 1, noEnhancement: 0.5, enhances: -3, oedema: -2, massEffect: -2, restricts: -1, large: -1,
 		old: 0.7, vascular: 0.5, young: -1,
 	}},
 	{"low-grade glioma", 0, weights{
@@ -109,8 +110,9 @@ func (f findings) present() map[sign]bool {
 	}
 	has := maps.Clone(f.signs)
 	lacks := func(s sign) bool { present, known := f.signs[s]; return known && !present }
-	has[anyLesion], has[single], has[multiple] = true, f.count == 1, f.count > 1
+	has[anyLesion], has[single], has[multiple] = true, f.count == 1 && !f.bothSides, f.count > 1
 	has[small], has[large] = f.sizeMM > 0 && f.sizeMM < 20, f.sizeMM >= 35
+	has[widespread] = f.bothSides
 	has[deep], has[lucent] = f.region == deepGrey, f.signal[volume.CT] == dark
 	has[solid], has[noEnhancement] = has[enhances] && !has[ring], lacks(enhances) && !has[ring]
 	// Few things but blood are dense on plain CT, bright on plain T1, or dark on both T2 and FLAIR.

@@ -1,6 +1,10 @@
 package reader
 
-import "github.com/scanbench/scanbench/volume"
+import (
+	"math"
+
+	"github.com/scanbench/scanbench/volume"
+)
 
 // A detector finds spots that differ both from the brain and from the other
 // side. Greys are shares of the view's typical grey.
@@ -12,71 +16,113 @@ type detector struct {
 	radiusMM  float32 // the least half-thickness: cortex, sulci and vessels are thinner
 	marginMM  float32 // how much of the brain's surface is left out
 	weight    float64 // how far its spots are trusted, in choosing the main lesion
-	fallback  bool    // fluid misleads it, so it is used only where there is no FLAIR
+	role      role
 }
+
+// A role says when a detector is believed.
+type role int
+
+const (
+	leads    role = iota // always
+	standsIn             // where there is no FLAIR, since fluid misleads it
+	confirms             // only within what another has found
+)
 
 var detectors = []detector{
-	{volume.FLAIR, bright, 0.3, 0.15, 2, 3, 1, false},
-	{volume.DWI, bright, 0.4, 0.25, 2, 2, 2, false},
-	{volume.T1c, bright, 0.33, 0.2, 2.5, 3, 2, false},
-	{volume.T1, bright, 0.33, 0.2, 3, 5, 1, false},
-	{volume.CT, bright, 0.55, 0.3, 3, 4, 2, false},
-	{volume.CT, dark, 0.22, 0.17, 5.5, 3, 1, false},
-	{volume.T2, dark, 0.38, 0.25, 4, 5, 1, false},
-	{volume.ADC, dark, 0.3, 0.25, 4, 5, 1, false},
-	{volume.T2, bright, 0.4, 0.3, 5, 2, 1, true},
-	{volume.T1, dark, 0.22, 0.18, 6, 3, 1, true},
-	{volume.T1c, dark, 0.22, 0.18, 6, 3, 0.5, true},
+	{volume.FLAIR, bright, 0.35, 0.15, 2, 3, 1, leads},
+	{volume.DWI, bright, 0.5, 0.3, 2, 2, 2, leads},
+	{volume.CT, bright, 0.55, 0.3, 3, 5, 2, leads},
+	{volume.CT, dark, 0.22, 0.17, 5.5, 3, 1, leads},
+	{volume.T1c, bright, 0.35, 0.25, 3, 4, 2, standsIn},
+	{volume.T2, bright, 0.4, 0.3, 6, 2, 1, standsIn},
+	{volume.T1, dark, 0.22, 0.18, 7, 3, 1, standsIn},
+	{volume.T1c, dark, 0.22, 0.18, 7, 3, 0.5, standsIn},
+	{volume.T1c, bright, 0.25, 0.15, 1, 2, 2, confirms},
+	{volume.T1, bright, 0.2, 0.15, 3, 3, 1, confirms},
+	{volume.T2, dark, 0.38, 0.25, 4, 3, 1, confirms},
+	{volume.ADC, dark, 0.25, 0.2, 4, 3, 1, confirms},
 }
 
-// A spot is one detection, with its holes filled.
+// A spot is one detection.
 type spot struct {
 	detector
-	area   region
-	hollow float64 // the share of area that is hole
+	area region
 }
 
-// plainlyBright is a contrast on FLAIR that is abnormal deep in the brain even
-// when the other side has it too, as it often has in white matter disease.
-const plainlyBright = 0.5
-
 func (d detector) find(v *view) []spot {
+	const leastMM2 = 16
 	mm := v.place.mm()
+	candidates := d.candidates(v)
+	if float32(len(candidates))*mm*mm < leastMM2 {
+		return nil
+	}
+	shape := v.shape(candidates)
+	thickness := shape.depth(mm)
+	var spots []spot
+	for _, part := range shape.components(0) {
+		if float32(len(part))*mm*mm >= leastMM2 && thickness.peak(part) >= d.radiusMM && d.convinces(v, part) {
+			spots = append(spots, spot{d, part})
+		}
+	}
+	return spots
+}
+
+func (d detector) candidates(v *view) (candidates region) {
+	// Deep in the brain, this much contrast on FLAIR is abnormal even when the
+	// other side has it too, as it often has in white matter disease.
+	const plainContrast, plainDepthMM = 0.5, 15
 	grey := v.plane
 	if d.radiusMM > 4 { // thick, faint things
 		grey = grey.smooth()
 	}
-	var candidates region
 	for _, i := range v.area {
 		contrast := d.direction * (grey.pix[i]/v.typical - 1)
 		if contrast < d.contrast || v.beneath.pix[i] <= d.marginMM {
 			continue
 		}
-		plain := d.sequence == volume.FLAIR && contrast > plainlyBright && v.beneath.pix[i] > 15
+		plain := d.sequence == volume.FLAIR && contrast > plainContrast && v.beneath.pix[i] > plainDepthMM
 		if plain || v.place.orientation == "sagittal" || d.beatsMirror(v, grey, i) {
 			candidates = append(candidates, i)
 		}
 	}
-	if float32(len(candidates))*mm*mm < 3*d.radiusMM*d.radiusMM {
-		return nil
+	return candidates
+}
+
+// convinces weeds out the usual false alarms: the face, bone, and patches of cortex,
+// which is always a little bright on FLAIR and DWI.
+func (d detector) convinces(v *view, part region) bool {
+	if d.role == confirms {
+		return true
 	}
-	parts := v.shape(candidates).components(0)
-	filled := make([]region, len(parts))
-	solid := v.blank()
-	for n, part := range parts {
-		if filled[n] = part; d.direction == bright && !d.fallback && len(part) > 8 {
-			filled[n] = v.fill(part)
+	if _, y := v.centre(part); y < v.centreY && v.showsFace() {
+		return false
+	}
+	if d.direction == dark {
+		return true
+	}
+	if d.sequence == volume.CT && v.quantile(part, 0.8) > 0.99 { // bone
+		return false
+	}
+	needed := d.contrast + 0.15
+	if v.beneath.peak(part) < 12 {
+		needed += 0.15
+	}
+	return v.quantile(part, 0.8)/v.typical-1 > needed
+}
+
+// showsFace reports a level through the base of the skull. Much of the front
+// of such a head is air, bone or fat, where higher up all of it is brain.
+func (v *view) showsFace() bool {
+	var front, unlike int
+	for _, i := range v.head {
+		if y := float64(i / v.width); y < v.centreY && math.Abs(v.lateral(float64(i%v.width), y))*float64(v.place.mm()) < 40 {
+			front++
+			if v.pix[i] < 0.6*v.typical || v.beneath.pix[i] == 0 {
+				unlike++
+			}
 		}
-		solid.set(filled[n])
 	}
-	thickness := solid.depth(mm)
-	var spots []spot
-	for n, part := range parts {
-		if thickness.peak(part) >= d.radiusMM || thickness.peak(filled[n]) >= 2*d.radiusMM {
-			spots = append(spots, spot{d, filled[n], 1 - float64(len(part))/float64(len(filled[n]))})
-		}
-	}
-	return spots
+	return v.place.orientation == "axial" && unlike > front*55/100
 }
 
 // beatsMirror reports whether pixel i outdoes most of what lies round its mirror image.

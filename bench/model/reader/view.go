@@ -30,7 +30,8 @@ type view struct {
 	plane
 	place    place
 	sequence volume.Sequence
-	sideways string // for a sagittal view, the side that its label gives
+	sideways string  // for a sagittal view, the side that its label gives
+	typical  float32 // the brain's median grey
 	*brain
 }
 
@@ -59,12 +60,6 @@ func decodeViews(images []labelledImage) ([]*view, error) {
 			return nil, fmt.Errorf("the built-in reader cannot read image %d; send PNG or JPEG: %w", n+1, err)
 		}
 		for _, v := range cutViews(picture, labelled.label) {
-			if v.brain = findBrain(v); v.brain == nil {
-				continue
-			}
-			if v.sequence == "" || v.sequence == volume.Other {
-				v.sequence = guessSequence(v)
-			}
 			twin := func(o *view) bool { return o.place == v.place && o.sequence == v.sequence }
 			for v.place.level <= 0 && slices.ContainsFunc(views, twin) {
 				v.place.level -= 2 // unnumbered pictures are not taken for neighbours
@@ -72,6 +67,12 @@ func decodeViews(images []labelledImage) ([]*view, error) {
 			if !slices.ContainsFunc(views, twin) { // of several windows, the first is read
 				views = append(views, v)
 			}
+		}
+	}
+	views = findBrains(views)
+	for _, v := range views {
+		if v.sequence == "" || v.sequence == volume.Other {
+			v.sequence = guessSequence(v)
 		}
 	}
 	return views, nil
