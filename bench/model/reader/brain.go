@@ -91,7 +91,8 @@ func findBrains(views []*view) []*view {
 	}
 	views = slices.DeleteFunc(views, func(v *view) bool { return v.brain == nil || v.typical < background })
 
-	// Numbered levels share a window, so one that is much darker than the rest holds little brain.
+	// Numbered levels share a window, so one that is darker than the rest holds
+	// little brain, and one that is brighter on T2 or ADC holds much fluid.
 	greys := map[volume.Sequence][]float32{}
 	for _, v := range views {
 		if v.place.level > 0 {
@@ -101,7 +102,9 @@ func findBrains(views []*view) []*view {
 	for _, v := range views {
 		if all := greys[v.sequence]; v.place.level > 0 {
 			slices.Sort(all)
-			v.typical = max(v.typical, all[len(all)/2])
+			if middle := all[len(all)/2]; v.typical < middle || v.sequence == volume.T2 || v.sequence == volume.ADC {
+				v.typical = middle
+			}
 		}
 	}
 	return views
@@ -151,7 +154,10 @@ func (b *brain) mirror(p plane, i int) int {
 	return max(2, min(int(y-twice*b.sin+0.5), p.height-3))*p.width + max(2, min(int(x-twice*b.cos+0.5), p.width-3))
 }
 
-// guessSequence names an unlabelled view from its skull, its fluid and its white matter.
+// looksLikeCT reports whether much of the head is pure white, as a skull is in a brain window.
+func (p plane) looksLikeCT() bool { return 12*len(p.above(0.985)) > len(p.above(background)) }
+
+// guessSequence names an unlabelled MRI from its fluid and its white matter.
 func guessSequence(v *view) volume.Sequence {
 	share := func(r region, low, high float32) float32 {
 		count := 0
@@ -162,12 +168,9 @@ func guessSequence(v *view) volume.Sequence {
 		}
 		return float32(count) / float32(max(len(r), 1))
 	}
-	outside := slices.DeleteFunc(slices.Clone(v.head), func(i int) bool { return v.beneath.pix[i] > 0 })
 	cortex := slices.DeleteFunc(slices.Clone(v.area), func(i int) bool { return v.beneath.pix[i] > 8 || v.pix[i] < 0.7*v.typical })
 	inner := slices.DeleteFunc(slices.Clone(v.area), func(i int) bool { return v.beneath.pix[i] < 16 || v.pix[i] < 0.7*v.typical })
 	switch {
-	case share(v.head, 0.985, 1) > 0.1 && share(outside, 0.985, 1) > 0.25:
-		return volume.CT
 	case share(v.area, 1.55*v.typical, 1) > 1.5*share(v.area, 0, 0.6*v.typical) && share(v.area, 1.55*v.typical, 1) > 0.04:
 		return volume.T2
 	case v.median(inner) > 1.04*v.median(cortex):

@@ -128,13 +128,14 @@ func (f findings) describe() string {
 }
 
 func (f findings) describeLesions() string {
-	text, subject := "There is one lesion.", "It"
+	text, subject := "There is one lesion", "It"
 	if f.count > 1 {
-		text, subject = fmt.Sprintf("There are %d lesions.", f.count), "The largest"
-		if f.bothSides {
-			text = fmt.Sprintf("There are %d lesions, on both sides.", f.count)
-		}
+		text, subject = fmt.Sprintf("There are %d lesions", f.count), "The largest"
 	}
+	if f.bothSides {
+		text += ", on both sides"
+	}
+	text += "."
 	if f.side != "" || f.region != "" {
 		text += fmt.Sprintf(" %s lies in the %s.", subject, strings.TrimSpace(f.side+" "+cmp.Or(f.region, "hemisphere")))
 		subject = "It"

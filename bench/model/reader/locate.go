@@ -6,13 +6,13 @@ import (
 	"slices"
 )
 
-// notePosition judges by depth alone: the ventricles lie far beneath the surface.
+// notePosition judges by depth: the ventricles lie far beneath the surface, astride the midline.
 func (s section) notePosition(f *findings) {
 	beneath := s.views[0].beneath
 	core := s.core()
 	shallowest := slices.MinFunc(core, func(a, b int) int { return cmp.Compare(beneath.pix[a], beneath.pix[b]) })
 	f.signs[cortical] = beneath.pix[shallowest] < 7
-	f.signs[periventricular] = beneath.peak(core) > 28 && f.region != deepGrey && !f.signs[cortical]
+	f.signs[periventricular] = s.straddles() || beneath.peak(core) > 28 && f.region != deepGrey && !f.signs[cortical]
 }
 
 // side follows the radiological convention: the patient's left is on the image's right.

@@ -86,7 +86,7 @@ var rules = []rule{
 		sudden: 0.8, bleeding: 1, vascular: 0.5,
 	}},
 	{"multiple sclerosis", 0.5, weights{
-		multiple: 1.5, widespread: 1, periventricular: 2, small: 1, noEnhancement: 0.5, single: -1, large: -1, oedema: -2, massEffect: -2, restricts: -1, blood: -2,
+		multiple: 1.5, widespread: 1, periventricular: 2, small: 1, noEnhancement: 0.5, single: -1, large: -1, oedema: -2, massEffect: -2, restricts: -1, blood: -2, lucent: -2,
 		young: 1, relapsing: 1, old: -1,
 	}},
 	{"cerebral small vessel disease", 0, weights{

@@ -60,12 +60,17 @@ func decodeViews(images []labelledImage) ([]*view, error) {
 			return nil, fmt.Errorf("the built-in reader cannot read image %d; send PNG or JPEG: %w", n+1, err)
 		}
 		for _, v := range cutViews(picture, labelled.label) {
+			if v.sequence == "" && v.looksLikeCT() {
+				v.sequence = volume.CT
+			}
 			twin := func(o *view) bool { return o.place == v.place && o.sequence == v.sequence }
 			for v.place.level <= 0 && slices.ContainsFunc(views, twin) {
 				v.place.level -= 2 // unnumbered pictures are not taken for neighbours
 			}
-			if !slices.ContainsFunc(views, twin) { // of several windows, the first is read
+			if at := slices.IndexFunc(views, twin); at < 0 {
 				views = append(views, v)
+			} else if strings.Contains(labelled.label, "brain window") { // of several windows, one is read
+				views[at] = v
 			}
 		}
 	}
@@ -108,10 +113,10 @@ func cutViews(picture image.Image, label string) []*view {
 	}
 	var views []*view
 	for n, bounds := range panels(picture.Bounds(), count) {
-		if min(bounds.Dx(), bounds.Dy()) < leastSize {
+		p := shrink(picture, bounds, brainChannel(label))
+		if min(p.width, p.height) < leastSize {
 			break
 		}
-		p := shrink(picture, bounds, brainChannel(label))
 		views = append(views, &view{
 			plane: p, sequence: volume.Sequence(sequences[min(n, len(sequences)-1)]), sideways: sideWord.FindString(label),
 			place: place{cmp.Or(orientation.FindString(label), "axial"), p.width, p.height, min(first+n, max(first, last))},
