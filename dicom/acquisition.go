@@ -54,7 +54,6 @@ func readAcquisition(a *attributes, previous *acquisition) *acquisition {
 	}
 	q.vendor = strings.ToUpper(q.manufacturer)
 	if q.imageType == nil {
-		a.need(tagImageType)
 		q.imageType = a.codes(tagImageType)
 	}
 	if q.modality == "MR" {

@@ -42,18 +42,10 @@ func (a *attributes) find(tag scan.Tag) *scan.Element {
 	return nil
 }
 
-// need is find for a value on which the voxels or their places depend.
-func (a *attributes) need(tag scan.Tag) *scan.Element {
-	e := a.find(tag)
-	if e == nil && a.layers[topLevel].Swallowed(tag) {
-		a.fail(fmt.Errorf("the length of the element before %v is wrong", tag))
-	}
-	return e
-}
-
-// numbers fills dst with a needed value, and reports whether it is present.
+// numbers fills dst with a value on which the voxels or their places depend, and
+// reports whether it is present.
 func (a *attributes) numbers(dst []float64, tag scan.Tag, vr scan.VR) bool {
-	n, err := a.need(tag).Numbers(dst, vr)
+	n, err := a.find(tag).Numbers(dst, vr)
 	if err == nil && n > 0 && n < len(dst) {
 		err = fmt.Errorf("element %v has %d values, not %d", tag, n, len(dst))
 	}
@@ -61,7 +53,7 @@ func (a *attributes) numbers(dst []float64, tag scan.Tag, vr scan.VR) bool {
 	return n == len(dst)
 }
 
-// number returns a needed value, or fallback if it is absent.
+// number returns one such value, or fallback if it is absent.
 func (a *attributes) number(tag scan.Tag, vr scan.VR, fallback float64) float64 {
 	if x := [1]float64{}; a.numbers(x[:], tag, vr) {
 		return x[0]
@@ -147,7 +139,7 @@ func (a *attributes) decode(b []byte) string {
 }
 
 func (a *attributes) items(tag scan.Tag) []scan.Set {
-	items, err := a.need(tag).Items()
+	items, err := a.find(tag).Items()
 	a.fail(err)
 	return items
 }
@@ -175,11 +167,6 @@ func (a *attributes) setGroups(layer int, groups scan.Set) {
 			a.fail(group.EachItem(func(item scan.Set) error {
 				if len(flat) == before {
 					flat = append(flat, item...)
-				}
-				for _, tag := range [...]scan.Tag{tagPosition, tagOrientation, tagPixelSpacing, tagSlope, tagIntercept} {
-					if item.Swallowed(tag) {
-						return fmt.Errorf("a length in sequence %v is wrong", group.Tag)
-					}
 				}
 				return nil
 			}))

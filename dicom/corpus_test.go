@@ -49,44 +49,6 @@ func corpus(t testing.TB) []corpusCase {
 
 func corpusFolder(t testing.TB, name string) fs.FS { return os.DirFS(testenv.Data(t, "corpus", name)) }
 
-func namesIn(t testing.TB, fsys fs.FS) (names []string) {
-	t.Helper()
-	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			names = append(names, name)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return names
-}
-
-func index(t testing.TB, fsys fs.FS) *Catalogue {
-	t.Helper()
-	c, err := Index(t.Context(), fsys, namesIn(t, fsys))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
-}
-
-func load(t testing.TB, s *Stack) *volume.Volume {
-	t.Helper()
-	v, err := s.Load(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := v.Validate(); err != nil {
-		t.Fatal(err)
-	}
-	if v.Grid != s.Grid || v.Times != s.Times || v.Channels != s.Channels || v.Unoriented != s.Unoriented {
-		t.Fatalf("the stack promised %v, but the volume is %v", s.Grid, v.Grid)
-	}
-	return v
-}
-
 func TestCorpus(t *testing.T) {
 	for _, c := range corpus(t) {
 		t.Run(strings.TrimPrefix(c.Case, "dicom/"), func(t *testing.T) {
@@ -133,13 +95,6 @@ func (c corpusCase) read(t *testing.T) (volumes []*volume.Volume) {
 		volumes = append(volumes, v)
 	}
 	return volumes
-}
-
-func valueAt(v *volume.Volume, at volume.Vec, method volume.Interpolation) float64 {
-	var value [1]float32
-	point := volume.Grid{Size: [3]int{1, 1, 1}, Affine: volume.NewAffine(volume.Vec{1, 0, 0}, volume.Vec{0, 1, 0}, volume.Vec{0, 0, 1}, at)}
-	v.Sample(value[:], point, method, -1e6)
-	return float64(value[0])
 }
 
 func (want reference) checkLabels(t *testing.T, v *volume.Volume) {

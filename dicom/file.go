@@ -96,9 +96,6 @@ func (f *file) read(h *scan.Header, scanErr error) error {
 
 func (f *file) identify(a *attributes, h *scan.Header) {
 	f.class = cmp.Or(a.code(tagClass), attributesOf(h.Meta).code(tagMediaClass))
-	for _, tag := range [...]scan.Tag{tagStudyUID, tagSeriesUID, tagInstanceNumber, tagBurnedIn, tagEchoTime} {
-		a.need(tag)
-	}
 	f.patient = hash(a.raw(tagPatientID), a.raw(tagPatientName))
 	f.study = hash([]byte(f.patient), a.raw(tagStudyUID))
 	if uid := a.raw(tagSeriesUID); len(uid) > 0 {

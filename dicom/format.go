@@ -44,7 +44,7 @@ func readFormat(a *attributes, h *scan.Header) (format, error) {
 		allocated:   a.integer(tagBitsAllocated, scan.US, 0),
 		signed:      a.integer(tagSigned, scan.US, 0) == 1,
 		planar:      a.integer(tagPlanar, scan.US, 0) == 1,
-		photometric: string(beforeControl(a.need(tagPhotometric).Text())),
+		photometric: a.code(tagPhotometric),
 	}
 	if f.frames == 0 { // as some writers put for a single frame
 		f.frames = 1
@@ -152,7 +152,7 @@ func (f *format) kind() kind {
 func (f *format) decodedBytes() int { return f.Width * f.Height * f.channels() * f.kind().size() }
 
 func (f *format) readSegmentation(a *attributes) error {
-	switch string(a.need(tagSegmentationType).Text()) {
+	switch a.code(tagSegmentationType) {
 	case "":
 		return nil
 	case "BINARY":

@@ -44,7 +44,7 @@ func (f *file) readImages(a *attributes) {
 	if groups := a.items(tagSharedFunctionalGroups); len(groups) > 0 {
 		a.setGroups(shared, groups[0])
 	}
-	groups := a.need(tagFrameFunctionalGroups)
+	groups := a.find(tagFrameFunctionalGroups)
 	a.fail(groups.EachItem(func(item scan.Set) error {
 		if len(f.images) == f.format.frames {
 			return fmt.Errorf("the header describes more frames than the %d that it counts", f.format.frames)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/scanbench/scanbench/dicom/internal/codec"
+	"github.com/scanbench/scanbench/dicom/internal/codec/htj2k"
+	"github.com/scanbench/scanbench/dicom/internal/codec/jpeg2000"
 )
 
 // A compression is a transfer syntax of the JPEG family.
@@ -14,7 +16,13 @@ type compression struct {
 }
 
 // compressions is keyed by transfer syntax (PS3.6 A).
-var compressions = map[string]compression{}
+var compressions = map[string]compression{
+	"1.2.840.10008.1.2.4.90":  {jpeg2000.Decode, false},
+	"1.2.840.10008.1.2.4.91":  {jpeg2000.Decode, true},
+	"1.2.840.10008.1.2.4.201": {htj2k.Decode, false},
+	"1.2.840.10008.1.2.4.202": {htj2k.Decode, false},
+	"1.2.840.10008.1.2.4.203": {htj2k.Decode, true},
+}
 
 // checkSyntax reports pixels that no decoder here can read.
 func (f *format) checkSyntax() error {

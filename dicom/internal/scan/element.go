@@ -50,6 +50,7 @@ type Element struct {
 	Tag      Tag
 	VR       VR
 	encoding encoding
+	walked   bool   // its length is undefined, so its items were walked to find it
 	Value    []byte // part of the scanner's buffer
 }
 
@@ -80,26 +81,6 @@ func (s Set) search(tag Tag) int {
 // returns the earlier.
 func (s Set) Sort() {
 	slices.SortStableFunc(s, func(a, b Element) int { return cmp.Compare(a.Tag, b.Tag) })
-}
-
-// Swallowed reports whether an absent element lies whole inside the value of
-// the one before it. A damaged length that happens to end on the boundary of a
-// later element leaves no other trace.
-func (s Set) Swallowed(tag Tag) bool {
-	i := s.search(tag)
-	if i == 0 || i < len(s) && s[i].Tag == tag || s[i-1].IsSequence() {
-		return false
-	}
-	before := &s[i-1]
-	var mark [4]byte
-	before.Order().PutUint16(mark[:], tag.Group())
-	before.Order().PutUint16(mark[2:], uint16(tag))
-	at := bytes.Index(before.Value, mark[:])
-	if at < 0 {
-		return false
-	}
-	inner, err := before.encoding.set(before.Value[at:])
-	return err == nil && (i == len(s) || inner[len(inner)-1].Tag < s[i].Tag)
 }
 
 // Order returns the byte order of the value.
@@ -139,7 +120,7 @@ func (e *Element) Numbers(dst []float64, vr VR) (int, error) {
 	if e.VR.Stated() {
 		vr = e.VR
 	}
-	width := vr.Width()
+	width := vr.width()
 	if width == 0 {
 		return e.decimals(dst)
 	}
@@ -169,8 +150,8 @@ func (e *Element) Numbers(dst []float64, vr VR) (int, error) {
 	return n, nil
 }
 
-// Width returns the bytes in one binary number, or 0 for any other value.
-func (v VR) Width() int {
+// width returns the bytes in one binary number, or 0 for any other value.
+func (v VR) width() int {
 	switch v {
 	case US, SS, OW:
 		return 2

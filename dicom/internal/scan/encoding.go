@@ -139,7 +139,7 @@ func (c encoding) delimited(e *Element, b []byte, start, depth int) (int, error)
 			if len(child.Value) > 0 {
 				return 0, errMalformed
 			}
-			e.Value = b[start:at:at]
+			e.Value, e.walked = b[start:at:at], true
 			return at + n, nil
 		case isItem && child.Tag.Group() == item.Group(), !isItem && child.Tag != item:
 			return 0, errMalformed
@@ -147,8 +147,6 @@ func (c encoding) delimited(e *Element, b []byte, start, depth int) (int, error)
 		at += n
 	}
 }
-
-func (c encoding) set(b []byte) (Set, error) { return c.appendSet(nil, b) }
 
 // appendSet scans the elements that fill b exactly.
 func (c encoding) appendSet(set Set, b []byte) (Set, error) {
@@ -171,5 +169,5 @@ func (c encoding) appendSet(set Set, b []byte) (Set, error) {
 	if !sorted {
 		set.Sort()
 	}
-	return set, nil
+	return set, set.checkLengths()
 }

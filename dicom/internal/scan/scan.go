@@ -5,6 +5,8 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -152,10 +154,10 @@ func (s *Scanner) take(c encoding) error {
 }
 
 func (s *Scanner) meta(h *Header) error {
-	for {
+	for start := s.at; ; {
 		more, err := s.peek()
 		if !more || s.buffer[s.at] != 2 || s.buffer[s.at+1] != 0 {
-			return err
+			return cmp.Or(err, checkMetaLength(s.buffer[start:s.at]))
 		}
 		if err := s.take(encoding{explicit: explicitPrefix(s.buffer[s.at:]) > 0}); err != nil {
 			return err
@@ -165,6 +167,20 @@ func (s *Scanner) meta(h *Header) error {
 			h.Syntax = string(e.Text())
 		}
 	}
+}
+
+// checkMetaLength finds a meta group that has run on into the data set. Its
+// stated length is often wrong, so is believed only if the data set starts there.
+func checkMetaLength(meta []byte) error {
+	const lengthLen = 12
+	if len(meta) < lengthLen || binary.LittleEndian.Uint32(meta) != 2 {
+		return nil
+	}
+	end := lengthLen + int64(binary.LittleEndian.Uint32(meta[8:]))
+	if end+8 <= int64(len(meta)) && (bytes.HasPrefix(meta[end:], []byte{8, 0}) || bytes.HasPrefix(meta[end:], []byte{0, 8})) {
+		return errMalformed
+	}
+	return nil
 }
 
 // chooseEncoding trusts the first element over the stated syntax, which
@@ -204,7 +220,7 @@ func (s *Scanner) data(h *Header) error {
 	if errors.Is(err, errMalformed) {
 		err = fmt.Errorf("%w, near byte %d", err, s.at)
 	}
-	return err
+	return cmp.Or(err, h.Data.checkLengths())
 }
 
 func (s *Scanner) untilPixels(c encoding, pixels *Pixels) (misplaced int, err error) {
@@ -224,6 +240,10 @@ func (s *Scanner) untilPixels(c encoding, pixels *Pixels) (misplaced int, err er
 		}
 		if err := s.take(c); err != nil {
 			return misplaced, err
+		}
+		// A standard sequence out of order has spilled from a damaged one.
+		if tag < previous && !tag.Private() && s.elements[len(s.elements)-1].IsSequence() {
+			return misplaced, errMalformed
 		}
 		previous = tag
 	}
