@@ -112,7 +112,7 @@ func (g growth) place(s site, side, radius float64) lesion {
 
 func growGlioblastoma(g growth) []lesion {
 	l := g.place(g.site, g.side, g.scale(10, 19))
-	l.stretch, l.rough = g.between(0.1, 0.3), 0.1
+	l.stretch, l.rough = g.between(0.15, 0.35), 0.13
 	l.core, l.rim, l.rimWidth, l.rimLabel = &necrosis, &tumour, g.scale(3.5, 5), enhancingLabel
 	l.oedema, l.push = g.scale(5, 14), g.scale(3, 10)
 	l.mass, l.swells = true, true
@@ -129,7 +129,7 @@ func growMetastases(g growth) []lesion {
 	}
 	var lesions []lesion
 	for i, s := range sites {
-		side, radius := g.side, g.scale(6.5, 11)
+		side, radius := g.side, g.scale(3.5, 12)
 		if i > 0 {
 			radius *= g.between(0.5, 0.8)
 		}
@@ -138,7 +138,7 @@ func growMetastases(g growth) []lesion {
 		}
 		s.centre = s.centre.plus(outwardAt(s.centre).times(6))
 		l := g.place(s, side, radius)
-		l.rough, l.oedema, l.push = 0.04, radius*g.between(0.7, 1.2), radius/4
+		l.rough, l.oedema, l.push = 0.04, radius*g.scale(0.5, 1.2)*g.between(0.8, 1.2), radius/4
 		l.core, l.rim, l.rimWidth, l.rimLabel = &tumour, &tumour, 3*radius, enhancingLabel
 		if radius > 8 { // large deposits outgrow their blood supply
 			l.core, l.rimWidth = &necrosis, 3.5
@@ -150,20 +150,20 @@ func growMetastases(g growth) []lesion {
 }
 
 func growInfarct(g growth) []lesion {
-	s, radius := g.site, g.scale(5, 9) // a perforating artery
+	s, radius := g.site, g.scale(3, 9) // a perforating artery
 	if s != ganglia && s != thalamus { // a cortical branch: broad at the surface
-		radius = g.scale(13, 27)
+		radius = g.scale(11, 27)
 		s.centre = s.centre.plus(outwardAt(s.centre).times(16))
 	}
 	l := g.place(s, g.side, radius)
 	l.stretch, l.rough = 0.3, 0.09
-	l.core, l.strength, l.swells = &infarcted, g.scale(0.6, 1), true
+	l.core, l.strength, l.swells = &infarcted, g.scale(0.35, 1), true
 	return []lesion{l}
 }
 
 func growHaemorrhage(g growth) []lesion {
-	l := g.place(g.site, g.side, g.scale(7, 15))
-	l.stretch, l.rough = g.between(0.25, 0.5), 0.07
+	l := g.place(g.site, g.side, g.scale(4.5, 16))
+	l.stretch, l.rough = g.between(0.25, 0.5), 0.09
 	l.core = &clot
 	if g.older {
 		l.rim, l.rimWidth, l.rimLabel = &olderClot, 0.55*l.radius, coreLabel
@@ -181,10 +181,10 @@ var plaqueSites = []point{
 func growPlaques(g growth) []lesion {
 	var lesions []lesion
 	orders := [2][]int{g.Perm(len(plaqueSites)), g.Perm(len(plaqueSites))}
-	for i := range int(g.scale(4, 12)) {
+	for i := range int(g.scale(3, 13)) {
 		side, radius := g.side, g.between(2.6, g.scale(3.4, 4.8))
 		if i == 0 {
-			radius = g.scale(4.2, 5.6)
+			radius = g.scale(3.4, 5.6)
 		}
 		if i%2 == 1 {
 			side = -side
@@ -192,7 +192,7 @@ func growPlaques(g growth) []lesion {
 		centre := plaqueSites[orders[i%2][i/2]]
 		l := g.place(site{"periventricular white matter", centre}, side, radius)
 		l.axis, l.stretch, l.rough = point{side, 0.012 * (centre.y + 15), 0.3}.unit(), g.between(0.4, 0.8), 0.06
-		l.core, l.strength = &plaque, g.scale(0.85, 1.2)
+		l.core, l.strength = &plaque, g.scale(0.55, 1.1)
 		if i == 0 && g.severity > 0.5 {
 			l.rim, l.rimWidth, l.rimLabel = &activeEdge, 2.4, coreLabel
 		}

@@ -93,7 +93,7 @@ func (a *anatomy) paintLesion(t *tissue, l *lesion, p point, m matter, label uin
 	}
 	strength := l.strength * (0.92 + 0.03*grain + 0.03*mottle)
 	if !l.mass {
-		strength *= 1 - 0.18*m.white
+		strength *= 1 - 0.25*m.white
 	}
 	t.mix(&body, share*strength)
 	if share > 0.5 {

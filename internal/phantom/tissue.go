@@ -28,7 +28,7 @@ var (
 	oedema     = tissue{460, 465, 740, 760, 370, 1500, 17}
 	tumour     = tissue{440, 1180, 590, 660, 470, 950, 39}
 	necrosis   = tissue{280, 290, 930, 520, 190, 2100, 15}
-	infarcted  = tissue{410, 425, 650, 680, 950, 380, 17}
+	infarcted  = tissue{410, 425, 650, 680, 880, 380, 17}
 	clot       = tissue{540, 550, 170, 200, 170, 480, 72}   // deoxyhaemoglobin: the first three days
 	olderClot  = tissue{1100, 1110, 200, 260, 230, 520, 62} // intracellular methaemoglobin: the first week
 	plaque     = tissue{440, 450, 760, 830, 430, 1200, 19}

@@ -47,12 +47,13 @@ func (s section) region(views []*view) string {
 	}
 	x, y := v.centre(s.core())
 	aside, behind := math.Abs(v.lateral(x, y))*s.mm(), (y-v.centreY)*s.mm()
-	widest := slices.MaxFunc(views, func(a, b *view) int { return a.bulk() - b.bulk() })
+	series := slices.DeleteFunc(slices.Clone(views), func(o *view) bool { return o.sequence != v.sequence })
+	widest := slices.MaxFunc(series, func(a, b *view) int { return a.bulk() - b.bulk() })
 	share := float64(v.bulk()) / float64(widest.bulk())
 	low := v.place.level < widest.place.level
 	high := v.place.level > widest.place.level && share < 0.93
 	switch {
-	case low && share < 0.8 && behind > 15:
+	case behind > 15 && !high && (low && share < 0.65 || v.showsFace()):
 		return cerebellum
 	case !high && aside < 32 && behind > -28 && behind < 16:
 		return deepGrey

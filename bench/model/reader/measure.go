@@ -36,19 +36,22 @@ func measure(views []*view) findings {
 	slices.SortStableFunc(sections, func(a, b section) int { return cmp.Compare(b.weight(), a.weight()) })
 	main := sections[0]
 	f.side, f.region, f.sizeMM = main.side(), main.region(views), main.diameter()
-	f.bothSides = main.straddles()
+	var opposite, total float64
 	for n, s := range sections {
 		if s.weight() < main.weight()/12 && !s.has(volume.T1c, bright) || s.weight() < main.weight()/40 {
 			continue // a speck beside something large is more often noise than not
 		}
 		if !slices.ContainsFunc(sections[:n], s.continues) {
 			f.count++
-			f.bothSides = f.bothSides || s.side() != f.side
+		}
+		if total += s.weight(); s.side() != f.side {
+			opposite += s.weight()
 		}
 		if n == 0 || s.continues(main) || s.has(volume.T1c, bright) {
 			s.noteSigns(&f)
 		}
 	}
+	f.bothSides = main.straddles() || opposite > total/5
 	main.noteSignal(&f)
 	main.notePosition(&f)
 	return f
