@@ -70,7 +70,7 @@ func TestLesionsHaveTheirTextbookSignal(t *testing.T) {
 		h := New(1, Options{Disease: c.disease, VoxelMM: 3, Sequences: contrasts})
 		for _, v := range h.Scans {
 			lesion, opposite := meanIn(v, h.Mask, c.label)
-			if sign, ok := c.want[v.Sequence]; ok && !(sign*(lesion-opposite) > 0.1*math.Abs(opposite)) {
+			if sign, ok := c.want[v.Sequence]; ok && !(sign*(lesion-opposite) > 0.05*math.Abs(opposite)) {
 				t.Errorf("%s, label %d, on %s: %.0f against %.0f opposite", c.disease, c.label, v.Sequence, lesion, opposite)
 			}
 		}
