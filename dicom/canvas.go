@@ -57,7 +57,12 @@ func (c *canvasOf[T]) put(time, level int, src []byte, stride int) {
 	if c.labels {
 		dx, dy = 0, 0
 	}
-	fill(dst, c.outside)
+	if rowLen == dstLen {
+		fill(dst[:top*dstLen], c.outside)
+		fill(dst[(top+c.height)*dstLen:], c.outside)
+	} else {
+		fill(dst, c.outside)
+	}
 	mixed := make([]T, rowLen)
 	for y := range c.height {
 		out := dst[(top+y)*dstLen+left*c.channels:][:rowLen]
@@ -136,46 +141,4 @@ func (c *canvasOf[T]) spread(time, start, n int, mixes []mix) {
 			blend(dst, stored[m.near*n:][:n], stored[m.far*n:][:n], m.weight)
 		}
 	}
-}
-
-// blend sets dst to a + weight·(b − a), rounded to the nearest value of T.
-func blend[T number](dst, a, b []T, weight float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	switch {
-	case weight == 0:
-		copy(dst, a)
-	case isFloat[T]():
-		for i := range dst {
-			dst[i] = T(float64(a[i]) + weight*(float64(b[i])-float64(a[i])))
-		}
-	default:
-		const bits = 24
-		w := int64(math.Round(weight * (1 << bits)))
-		for i := range dst {
-			x := int64(a[i])
-			dst[i] = T(x + ((int64(b[i])-x)*w+1<<(bits-1))>>bits)
-		}
-	}
-}
-
-func fill[T number](dst []T, value T) {
-	dst[0] = value
-	for n := 1; n < len(dst); n *= 2 {
-		copy(dst[n:], dst[:n])
-	}
-}
-
-func isFloat[T number]() bool { return T(1)/2 != 0 }
-
-// saturate returns the value of T that is nearest to x.
-func saturate[T number](x float64) T {
-	if isFloat[T]() {
-		return T(x)
-	}
-	var zero T
-	low, span := 0.0, math.Exp2(float64(8*typed[T]{}.size()))
-	if zero-1 < 0 {
-		low = -span / 2
-	}
-	return T(max(low, min(math.Round(x), low+span-1)))
 }

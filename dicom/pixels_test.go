@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -113,6 +114,30 @@ func TestKeepBitsAgreesWithPlainShifts(t *testing.T) {
 		}
 		if keepBits(bytesOf(values), 2, stored, high, signed); !slices.Equal(values, want) {
 			t.Fatalf("%d bits up to %d, signed %v: got %x, want %x", stored, high, signed, values, want)
+		}
+	}
+}
+
+func TestBlendAgreesWithFloatingPoint(t *testing.T) {
+	t.Run("signed", testBlend[int16])
+	t.Run("unsigned", testBlend[uint16])
+	t.Run("bytes", testBlend[uint8])
+}
+
+func testBlend[T int16 | uint16 | uint8](t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 1000 {
+		n, weight := random.IntN(20), random.Float64()
+		a, b, got := make([]T, n), make([]T, n), make([]T, n)
+		for i := range a {
+			a[i], b[i] = T(random.Uint32()), T(random.Uint32())
+		}
+		blend(got, a, b, weight)
+		for i := range got {
+			// Half for rounding the result, and half for rounding the weight.
+			if want := (1-weight)*float64(a[i]) + weight*float64(b[i]); math.Abs(float64(got[i])-want) > 1 {
+				t.Fatalf("%v of the way from %d to %d gave %d", weight, a[i], b[i], got[i])
+			}
 		}
 	}
 }

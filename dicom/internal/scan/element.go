@@ -208,7 +208,7 @@ func (e *Element) EachItem(visit func(Set) error) error {
 	inner, set := e.inner(), make(Set, 0, 16)
 	for rest := e.Value; len(rest) > 0; {
 		var it Element
-		n, err := inner.next(&it, rest, 0)
+		n, err := inner.next(&it, rest)
 		if err == nil && it.Tag == sequenceEnd && n == len(rest) {
 			break // some writers give both a length and a delimiter
 		}

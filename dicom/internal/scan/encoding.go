@@ -16,6 +16,7 @@ const (
 	sequenceEnd Tag = 0xFFFE_E0DD
 
 	undefinedLength = 0xFFFF_FFFF
+	delimiterLen    = 8
 )
 
 var errMalformed = errors.New("a length or a type in the header is wrong")
@@ -99,52 +100,59 @@ func (c encoding) prefix(e *Element, b []byte) (size int, length uint32, err err
 }
 
 // next locates the element or item that b starts with, and returns its size.
-func (c encoding) next(e *Element, b []byte, depth int) (int, error) {
+func (c encoding) next(e *Element, b []byte) (int, error) {
 	start, length, err := c.prefix(e, b)
 	if err != nil {
 		return 0, err
 	}
-	if length == undefinedLength {
-		return c.delimited(e, b, start, depth)
+	end, delimiter := int64(start)+int64(length), 0
+	if e.walked = length == undefinedLength; e.walked {
+		end, err = c.within(e.VR, b[start:]).walk(b, int64(start), e.Tag == item, 0)
+		delimiter = delimiterLen
 	}
-	end := int64(start) + int64(length)
+	if err != nil {
+		return 0, err
+	}
 	if end > int64(len(b)) {
 		return 0, short(end)
 	}
 	e.Value = b[start:end:end]
-	return int(end), nil
+	return int(end) + delimiter, nil
 }
 
-// delimited walks a value of undefined length to find its end.
-func (c encoding) delimited(e *Element, b []byte, start, depth int) (int, error) {
-	// An item and its sequence are one level. Shallow files, which are all
-	// real ones, are spared a look at the environment.
+// walk returns the place of the delimiter that ends the item or the sequence
+// whose content starts at b[at].
+func (c encoding) walk(b []byte, at int64, isItem bool, depth int) (int64, error) {
+	// An item and its sequence are one level. Shallow files, which are nearly
+	// all, are spared a look at the environment.
 	if depth >= 8 {
 		if err := limits.Nesting.Check(int64(depth/2 + 1)); err != nil {
 			return 0, err
 		}
 	}
-	inner, isItem := c.within(e.VR, b[start:]), e.Tag == item
-	for at := start; ; {
-		var child Element
-		n, err := inner.next(&child, b[at:], depth+1)
-		if err != nil {
-			if need := short(0); errors.As(err, &need) {
-				err = need + short(at)
-			}
-			return 0, err
+	for {
+		if at+delimiterLen > int64(len(b)) {
+			return 0, short(at + delimiterLen)
 		}
+		var child Element
+		size, length, err := c.prefix(&child, b[at:])
 		switch {
-		case isItem && child.Tag == itemEnd, !isItem && child.Tag == sequenceEnd:
-			if len(child.Value) > 0 {
-				return 0, errMalformed
-			}
-			e.Value, e.walked = b[start:at:at], true
-			return at + n, nil
+		case err != nil && at+12 > int64(len(b)):
+			return 0, short(at + 12)
+		case err != nil:
+			return 0, err
+		case length == 0 && (isItem && child.Tag == itemEnd || !isItem && child.Tag == sequenceEnd):
+			return at, nil
 		case isItem && child.Tag.Group() == item.Group(), !isItem && child.Tag != item:
 			return 0, errMalformed
 		}
-		at += n
+		if at += int64(size); length == undefinedLength {
+			if at, err = c.within(child.VR, b[at:]).walk(b, at, !isItem, depth+1); err != nil {
+				return 0, err
+			}
+			length = delimiterLen
+		}
+		at += int64(length)
 	}
 }
 
@@ -153,7 +161,7 @@ func (c encoding) appendSet(set Set, b []byte) (Set, error) {
 	sorted := true
 	for len(b) > 0 {
 		var e Element
-		n, err := c.next(&e, b, 0)
+		n, err := c.next(&e, b)
 		if err != nil {
 			return set, err
 		}

@@ -25,7 +25,7 @@ func (e *Element) overruns(next Tag) bool {
 	c, rest := e.encoding, e.Value
 	if e.IsSequence() {
 		for inner, it := e.inner(), (Element{}); len(rest) >= 8 && inner.tag(rest) == item; {
-			n, err := inner.next(&it, rest, 0)
+			n, err := inner.next(&it, rest)
 			if err != nil {
 				return false
 			}
@@ -47,7 +47,7 @@ func (e *Element) overruns(next Tag) bool {
 func (c encoding) holdsElements(b []byte, after, before Tag) bool {
 	for len(b) > 0 {
 		var e Element
-		n, err := c.next(&e, b, 0)
+		n, err := c.next(&e, b)
 		// Any four bytes followed by a zero word, which is common in binary
 		// values, would pass for an empty implicit element in a wide gap.
 		doubtful := !c.explicit && len(e.Value) == 0 && len(b) == n && e.Tag.Group() != after.Group()

@@ -139,7 +139,7 @@ func (s *Scanner) peek() (bool, error) {
 func (s *Scanner) take(c encoding) error {
 	for {
 		var e Element
-		n, err := c.next(&e, s.buffer[s.at:], 0)
+		n, err := c.next(&e, s.buffer[s.at:])
 		if err == nil {
 			s.elements, s.at = append(s.elements, e), s.at+n
 			return nil
