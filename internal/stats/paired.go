@@ -1,0 +1,85 @@
+package stats
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Difference returns the mean of paired differences from −1 to 1, with Tango's
+// (1998) score interval at the effective sample size and error rate alpha.
+// Unlike a bootstrap, it keeps its coverage when few pairs differ.
+func Difference(sample []Observation, alpha float64) Interval {
+	m := describe(sample)
+	var gained, lost float64
+	for _, o := range sample {
+		gained += max(o.Value, 0) / m.n
+		lost += max(-o.Value, 0) / m.n
+	}
+	n, z := m.effective(gained+lost-m.mean*m.mean, alpha), normalQuantile(alpha)
+	rejected := func(delta float64) bool {
+		// q is the likeliest share of lost pairs, given that the difference is delta.
+		b := -gained - lost + (2-gained+lost)*delta
+		q := (math.Sqrt(max(0, b*b+8*lost*delta*(1-delta))) - b) / 4
+		return math.Abs(m.mean-delta) > z*math.Sqrt(max(0, 2*q+delta*(1-delta))/n)
+	}
+	bound := func(outside float64) float64 {
+		inside := m.mean
+		for range 50 {
+			if middle := (inside + outside) / 2; rejected(middle) {
+				outside = middle
+			} else {
+				inside = middle
+			}
+		}
+		return inside
+	}
+	return Interval{m.mean, bound(-1), bound(1)}
+}
+
+// McNemar returns how many clusters gained and lost, and the exact two-sided
+// p-value for their being equally likely. With one yes-or-no pair a cluster
+// this is McNemar's exact test; otherwise a cluster counts by its net change.
+func McNemar(sample []Observation) (gained, lost int, p float64) {
+	for _, sum := range clusterSums(sample, 0) {
+		switch {
+		case sum > 1e-9:
+			gained++
+		case sum < -1e-9:
+			lost++
+		}
+	}
+	if gained == lost {
+		return gained, lost, 1
+	}
+	return gained, lost, min(1, 2*distuv.Binomial{N: float64(gained + lost), P: 0.5}.CDF(float64(min(gained, lost))))
+}
+
+// Holm returns p-values adjusted for their number (Holm 1979), in the same order.
+func Holm(p []float64) []float64 {
+	order := make([]int, len(p))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
+	adjusted := make([]float64, len(p))
+	highest := 0.0
+	for rank, i := range order {
+		highest = max(highest, min(1, float64(len(p)-rank)*p[i]))
+		adjusted[i] = highest
+	}
+	return adjusted
+}
+
+// CasesNeeded returns about how many cases like these would narrow the 95%
+// interval of a paired difference to ±halfWidth.
+func CasesNeeded(sample []Observation, halfWidth float64) int {
+	m := describe(sample)
+	// One pair that gains and one that loses are added (Bonett and Price 2012),
+	// so that a few cases that all agree do not promise a variance of zero.
+	perCase := (m.variance*m.n*m.n + 2) / (m.n + 2)
+	z := normalQuantile(Alpha)
+	return int(math.Ceil(z * z * perCase / (halfWidth * halfWidth)))
+}
