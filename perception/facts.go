@@ -1,0 +1,52 @@
+package perception
+
+// Findings are what a mask and its scans show, as a radiologist would describe
+// it and never diagnose.
+type Findings struct {
+	Text     string  `json:"text"`
+	Count    int     `json:"count"`
+	VolumeML float64 `json:"volume_ml"` // of all non-zero voxels
+	// Side is left or right when over 80% lies on that side of the head's own
+	// midline, and otherwise bilateral. It is empty for an empty mask.
+	Side    string   `json:"side"`
+	Lesions []Lesion `json:"lesions,omitempty"` // largest first
+}
+
+// A Lesion is one connected part of a mask.
+type Lesion struct {
+	Side     string  `json:"side"`
+	Region   string  `json:"region"`
+	VolumeML float64 `json:"volume_ml"`
+}
+
+// An Audit says how much of a mask's lesions some images really show.
+type Audit struct {
+	// Capture is the lesion area in the best slice over the largest lesion area
+	// in any parallel plane.
+	Capture float64       `json:"capture"`
+	Lesions []LesionAudit `json:"lesions,omitempty"` // largest first
+}
+
+// A LesionAudit describes one lesion in the image that shows it best.
+type LesionAudit struct {
+	Image      int     `json:"image"` // counts from 1; 0 if no image shows the lesion
+	Capture    float64 `json:"capture"`
+	AreaMM2    float64 `json:"area_mm2"`
+	Pixels     int     `json:"pixels"`
+	Contrast   float64 `json:"contrast"`   // its mean grey level less that of the tissue round it, from −1 to 1
+	Saturation float64 `json:"saturation"` // the share of its pixels that are pure white or black
+}
+
+// Missed reports whether the images show under a quarter of the lesion's
+// largest cross-section. It is false where there is no lesion.
+func (a *Audit) Missed() bool { return a != nil && len(a.Lesions) > 0 && a.Capture < 0.25 }
+
+// A Probe is a multiple-choice question about what some images show. It is made
+// from a mask, and scored without a judge.
+type Probe struct {
+	// Kind is presence, side, region, count, size, signal, enhancement or sequence.
+	Kind     string            `json:"kind"`
+	Question string            `json:"question"`
+	Options  map[string]string `json:"options"` // by letter; for presence, "yes" and "no"
+	Answer   string            `json:"answer"`  // a letter
+}
