@@ -1,0 +1,75 @@
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/scanbench/scanbench/internal/digest"
+)
+
+// An Entry is one place in a suite: a case, or the problem that stands for it.
+type Entry struct {
+	Index   int   // in the whole suite, from 0
+	Case    *Case // for a Problem, a case with only an id that names the line
+	Problem *Problem
+}
+
+// Source returns the hash that Prepared.Source has, or will have, for the entry.
+func (e Entry) Source() string {
+	if e.Case.Prepared != nil {
+		return e.Case.Prepared.Source
+	}
+	return digest.Of(e.Case)
+}
+
+// Entries yields the entries of a shard. An error is about the whole file.
+func (s *Suite) Entries(shard Shard) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		index := 0
+		for c, err := range s.Cases() {
+			problem, bad := errors.AsType[*Problem](err)
+			if bad {
+				c = &Case{ID: fmt.Sprintf("(line %d)", problem.Line), Line: problem.Line}
+			} else if err == nil && c.Format > Format {
+				err = fmt.Errorf("%s is a suite of format %d, and this scanbench reads up to format %d; upgrade scanbench", s.path, c.Format, Format)
+			}
+			if err != nil && !bad {
+				yield(Entry{}, err)
+				return
+			}
+			if shard.holds(c.ID) && !yield(Entry{index, c, problem}, nil) {
+				return
+			}
+			index++
+		}
+	}
+}
+
+// Survey returns how many entries a shard has, and a hash of the whole suite
+// that is the same before and after it is prepared. A suite with no sound case
+// is an error.
+func (s *Suite) Survey(shard Shard) (count int, hash string, err error) {
+	var first *Problem
+	sound := false
+	for entry, err := range s.Entries(Shard{}) {
+		if err != nil {
+			return 0, "", err
+		}
+		if first == nil {
+			first = entry.Problem
+		}
+		sound = sound || entry.Problem == nil
+		hash = digest.Of(hash, entry.Source())
+		if shard.holds(entry.Case.ID) {
+			count++
+		}
+	}
+	switch {
+	case sound:
+		return count, hash, nil
+	case first != nil:
+		return 0, "", fmt.Errorf("no case can be read; the first fault is %w", first)
+	}
+	return 0, "", fmt.Errorf("%s holds no cases", s.path)
+}
