@@ -1,0 +1,57 @@
+package record
+
+import (
+	"github.com/scanbench/scanbench/bench/model"
+	"github.com/scanbench/scanbench/perception"
+)
+
+// Role says who a call went to.
+type Role string
+
+// The roles.
+const (
+	RoleModel     Role = "model"
+	RoleReader    Role = "reader"
+	RoleAgent     Role = "agent"
+	RoleJudge     Role = "judge"
+	RoleBERTScore Role = "bertscore"
+	RoleBatch     Role = "batch" // not a call: a batch was submitted or collected
+)
+
+// A Place says where in a case's experiment a call belongs.
+type Place struct {
+	Role   Role           `json:"role"`
+	Arm    perception.Arm `json:"arm,omitempty"` // ProbeArm for probes; empty for a judge, whose calls serve every arm
+	Repeat int            `json:"repeat"`
+	Vote   int            `json:"vote,omitempty"`
+	Turn   int            `json:"turn,omitempty"` // the round of a dialogue, or the number of a probe, from 0
+}
+
+// ProbeArm is the arm under which perception probes are journalled.
+const ProbeArm perception.Arm = "probe"
+
+// A Call is one line of the journal. Of several at one place, the last counts.
+type Call struct {
+	Case  string `json:"case,omitempty"`
+	Index int    `json:"index"` // the case's place in the suite
+	Place
+	Model string `json:"model,omitempty"` // the spec
+	Key   string `json:"key,omitempty"`   // a hash of the model and the whole request
+
+	// Sent is the newest message of the prompt. Earlier turns are earlier calls.
+	Sent []Part `json:"sent,omitempty"`
+
+	// Exactly one of Reply and Error is set.
+	Reply *model.Reply `json:"reply,omitempty"`
+	Error string       `json:"error,omitempty"`
+
+	Shared bool   `json:"shared,omitempty"` // a copy of the reply to an identical request; not paid for again
+	Millis int64  `json:"ms,omitempty"`
+	Batch  string `json:"batch,omitempty"` // the provider's id of the batch
+}
+
+// A Part of a message is text, or the file of an image.
+type Part struct {
+	Text  string `json:"text,omitempty"`
+	Image string `json:"image,omitempty"`
+}
