@@ -45,7 +45,10 @@ type Call struct {
 	Reply *model.Reply `json:"reply,omitempty"`
 	Error string       `json:"error,omitempty"`
 
-	Shared bool   `json:"shared,omitempty"` // a copy of the reply to an identical request; not paid for again
+	Shared bool `json:"shared,omitempty"` // a copy of the reply to an identical request; not paid for again
+	// Estimate is our count of the input tokens, where the server reported none.
+	Estimate int `json:"estimated_input,omitempty"`
+
 	Millis int64  `json:"ms,omitempty"`
 	Batch  string `json:"batch,omitempty"` // the provider's id of the batch
 }

@@ -61,7 +61,9 @@ type Result struct {
 	// Ungraded names what a judge was asked and gave no valid verdict on.
 	Ungraded []string `json:"ungraded,omitempty"`
 
-	Usage model.Usage `json:"usage,omitzero"` // of the model and the reader, over all turns and votes
+	// Usage is that of the model and the reader, over all turns and votes. Input
+	// is estimated where the server reports none.
+	Usage model.Usage `json:"usage,omitzero"`
 }
 
 // A Round is the differential at one turn of a dialogue.
