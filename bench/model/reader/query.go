@@ -35,7 +35,7 @@ type labelledImage struct {
 }
 
 var (
-	heading    = regexp.MustCompile(`(?m)^(Clinical history|Record|Imaging findings):`)
+	heading    = regexp.MustCompile(`(?m)^(Clinical history|Record|Test results|New information|Imaging findings|Reference passages)(?:,.*)?:`)
 	imageLabel = regexp.MustCompile(`^Image \d+\b`)
 	optionLine = regexp.MustCompile(`(?m)^\(?([A-Z])[.)] +(.+)$`)
 	scanReport = regexp.MustCompile(`\b(MRI?|CT|FLAIR|DWI|[Ii]maging|scan)\b.*\b(show|reveal|demonstrat)`)
@@ -61,7 +61,8 @@ func parseQuery(prompt encode.Prompt) query {
 		for _, match := range optionLine.FindAllStringSubmatch(q.question, -1) {
 			q.options = append(q.options, option{match[1], match[2]})
 		}
-		q.question = q.question[:optionLine.FindStringIndex(q.question)[0]]
+		paragraphs := strings.Split(strings.TrimSpace(q.question[:optionLine.FindStringIndex(q.question)[0]]), "\n\n")
+		q.question = paragraphs[len(paragraphs)-1]
 	}
 	for _, sentence := range sentences(q.history) {
 		if scanReport.MatchString(sentence) {
@@ -81,14 +82,14 @@ func (q *query) takeParts(parts []encode.Part) (loose string) {
 		case imageLabel.MatchString(part.Text) && i+1 < len(parts) && parts[i+1].Image != nil:
 			label = part.Text
 		default:
-			loose += q.takeSections(part.Text, i == len(parts)-1) + "\n"
+			loose += q.takeSections(part.Text, i == len(parts)-1) + "\n\n"
 		}
 	}
 	return loose
 }
 
 // takeSections keeps the text under each heading, and returns the rest. In a
-// message's last part, the question follows the first blank line of the last section.
+// message's last part, the question may follow the last section.
 func (q *query) takeSections(text string, last bool) (loose string) {
 	found := heading.FindAllStringSubmatchIndex(text, -1)
 	if found == nil {
@@ -101,16 +102,30 @@ func (q *query) takeSections(text string, last bool) (loose string) {
 			body = text[at[1]:found[i+1][0]]
 		} else if last {
 			var question string
-			body, question, _ = strings.Cut(body, "\n\n")
+			body, question = cutQuestion(body)
 			loose += question
 		}
-		if text[at[2]:at[3]] == "Imaging findings" {
+		switch text[at[2]:at[3]] {
+		case "Imaging findings":
 			q.findings += "\n" + body
-		} else {
+		case "Reference passages": // not about this patient
+		default:
 			q.history += "\n" + body
 		}
 	}
 	return loose
+}
+
+// cutQuestion splits text before the first paragraph that asks something.
+func cutQuestion(text string) (before, question string) {
+	start := 0
+	for paragraph := range strings.SplitAfterSeq(text, "\n\n") {
+		if taskOf(paragraph) != unknownTask {
+			break
+		}
+		start += len(paragraph)
+	}
+	return text[:start], text[start:]
 }
 
 func taskOf(question string) task {

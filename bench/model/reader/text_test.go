@@ -79,6 +79,15 @@ func TestDialogueUsesEveryUserTurn(t *testing.T) {
 	}
 }
 
+func TestSectionsInOnePart(t *testing.T) {
+	q := parseQuery(prompt(encode.Part{Text: "Clinical history:\nHeadache.\n\nReference passages, which may help:\n- Fever.\n\n" +
+		"Imaging findings:\nA mass.\n\nIt enhances.\n\nWhich side?\nA. left\nB. right\n\nGive a letter."}))
+	if strings.TrimSpace(q.history) != "Headache." || strings.TrimSpace(q.findings) != "A mass.\n\nIt enhances." ||
+		q.question != "Which side?" || len(q.options) != 2 {
+		t.Errorf("%+v", q)
+	}
+}
+
 func TestChoices(t *testing.T) {
 	const report = "Imaging findings:\nThere are 3 lesions. Lesion 1: left temporal lobe, 26 x 20 x 18 mm. It is hypointense on T1. It shows ring enhancement."
 	for question, want := range map[string]string{
