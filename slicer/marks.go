@@ -47,7 +47,11 @@ func stencil(text string, em int) *image.Alpha {
 }
 
 func stamp(dst draw.Image, shape *image.Alpha, at image.Point) {
-	draw.DrawMask(dst, shape.Rect.Add(at), ink, image.Point{}, shape, image.Point{}, draw.Over)
+	colour := ink
+	if under, _, _, _ := dst.At(at.X, at.Y).RGBA(); under > 0xc000 { // the gutter of a negative
+		colour = image.Black
+	}
+	draw.DrawMask(dst, shape.Rect.Add(at), colour, image.Point{}, shape, image.Point{}, draw.Over)
 }
 
 // drawSides names the patient's sides in the gutters. An image so small that a

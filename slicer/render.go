@@ -83,6 +83,11 @@ func (s *Slicer) renderTile(p *plan, f frame, c *cutter, t *tile, pix []uint8) i
 	if p.PaintOut {
 		s.paintOut(channels, tones, f, t)
 	}
+	if t.scan.negative {
+		for i, grey := range channels[0].pix {
+			channels[0].pix[i] = 255 - grey
+		}
+	}
 	img := join(channels)
 	perturb(img, p.Options, f.pixelMM())
 	if p.Outline {

@@ -14,9 +14,10 @@ import (
 // A scan is a volume that can be shown, with the windows worked out for it.
 type scan struct {
 	*volume.Volume
-	toVoxel volume.Affine
-	stats   memo[struct{}, statistics]
-	tones   memo[string, tone]
+	toVoxel  volume.Affine
+	negative bool // shown with its lowest value white
+	stats    memo[struct{}, statistics]
+	tones    memo[string, tone]
 }
 
 // admit keeps the scans that hold a picture and lie in one place.
@@ -61,9 +62,6 @@ func newScan(v *volume.Volume) (*scan, error) {
 	}
 	v = v.Time(0)
 	v.Sequence = sequence
-	if v.Inverted && sequence != volume.CT { // Hounsfield units mean the same either way
-		v.Slope, v.Intercept, v.Inverted = -cmp.Or(v.Slope, 1), -v.Intercept, false
-	}
 	if !varies(v) {
 		low, high := v.Range()
 		if math.IsNaN(low) {
@@ -74,7 +72,21 @@ func newScan(v *volume.Volume) (*scan, error) {
 		}
 	}
 	toVoxel, _ := v.Affine.Inverse()
-	return &scan{Volume: v, toVoxel: toVoxel}, nil
+	c := &scan{Volume: v, toVoxel: toVoxel}
+	if v.Inverted && sequence != volume.CT { // Hounsfield units mean the same either way
+		c.uninvert()
+	}
+	v.Inverted = false
+	return c, nil
+}
+
+// uninvert makes air the lowest value, which finding the head and the window
+// rely on. If a corner is low already, the file asks for a negative.
+func (c *scan) uninvert() {
+	low, high := c.Range()
+	if c.negative = c.At(0, 0, 0) < (low+high)/2; !c.negative {
+		c.Slope, c.Intercept = -cmp.Or(c.Slope, 1), -c.Intercept
+	}
 }
 
 // varies looks along one diagonal, which settles it for any real scan.
