@@ -137,8 +137,17 @@ func (p *page) montage(group []tile, panels []Panel) image.Image {
 		}
 		drawCaption(canvas, panels[i].Bounds, caption)
 	}
+	// Only the ends of a row are marked: between panels the letters would read as "LR".
+	for first := 0; first < len(group); first += p.columns {
+		end := min(first+p.columns, len(group))
+		if !slices.ContainsFunc(group[first:end], func(t tile) bool { return !p.marks(t) }) {
+			drawSides(canvas, panels[first].Bounds, panels[end-1].Bounds, p.view.plane)
+		}
+	}
 	return simplest(canvas)
 }
+
+func (p *plan) marks(t tile) bool { return !p.NoMarks && !t.scan.Unoriented }
 
 // label describes an image with words of this package alone, so that nothing
 // from a file's name or header can reach a prompt through it.

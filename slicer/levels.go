@@ -58,7 +58,9 @@ func (s *Slicer) choose(strategy Strategy, v view, count int) []level {
 			return cover(levels, count, coarse, low, high)
 		}
 	}
-	return settle(spread(low, high, count, "evenly spaced"), coarse, low, high)
+	// A whole gap is left at each end, where a slice would be mostly skull.
+	inset := (high - low) / float64(count+1) / 2
+	return settle(spread(low+inset, high-inset, count, "evenly spaced"), coarse, low, high)
 }
 
 // lesionLevels returns the levels that look abnormal, most telling first. Each

@@ -54,10 +54,10 @@ func stamp(dst draw.Image, shape *image.Alpha, at image.Point) {
 	draw.DrawMask(dst, shape.Rect.Add(at), colour, image.Point{}, shape, image.Point{}, draw.Over)
 }
 
-// drawSides names the patient's sides in the gutters. An image so small that a
-// legible letter would touch the head gets none.
-func drawSides(img draw.Image, plane Plane) {
-	size := img.Bounds().Size()
+// drawSides names the patient's sides in the outer gutters of a row's first and
+// last panels. One so small that a legible letter would touch the head gets none.
+func drawSides(img draw.Image, first, last image.Rectangle, plane Plane) {
+	size := first.Size()
 	long := float64(max(size.X, size.Y))
 	em, gutter := max(leastLetter, int(letterShare*long)), int(gutterShare/(1+2*gutterShare)*long)
 	letters := [2]string{"R", "L"}
@@ -69,8 +69,8 @@ func drawSides(img draw.Image, plane Plane) {
 		return
 	}
 	inset := max(0, (gutter-left.Rect.Dx())/2)
-	stamp(img, left, image.Pt(inset, (size.Y-left.Rect.Dy())/2))
-	stamp(img, right, image.Pt(size.X-inset-right.Rect.Dx(), (size.Y-right.Rect.Dy())/2))
+	stamp(img, left, first.Min.Add(image.Pt(inset, (size.Y-left.Rect.Dy())/2)))
+	stamp(img, right, last.Min.Add(image.Pt(size.X-inset-right.Rect.Dx(), (size.Y-right.Rect.Dy())/2)))
 }
 
 // drawCaption writes in a panel's top left corner, which a head leaves empty.

@@ -93,8 +93,8 @@ func (s *Slicer) renderTile(p *plan, f frame, c *cutter, t *tile, pix []uint8) i
 	if p.Outline {
 		img = drawOutline(img, maskOn(s.mask, f.at(t.position)))
 	}
-	if !p.NoMarks && !t.scan.Unoriented {
-		drawSides(img, f.plane)
+	if p.Layout == Separate && p.marks(*t) {
+		drawSides(img, img.Bounds(), img.Bounds(), f.plane)
 	}
 	return img
 }

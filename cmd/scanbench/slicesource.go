@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -67,11 +68,11 @@ func (f *sliceSource) slices(cmd *cobra.Command, path string, provider encode.Pr
 	if err != nil {
 		return nil, err
 	}
-	slices, err := f.render(cmd, scans, mask, provider, params, budget)
+	rendered, err := f.render(cmd, scans, mask, provider, params, budget)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return slices, nil
+	return rendered, nil
 }
 
 func (f *sliceSource) render(cmd *cobra.Command, scans []*volume.Volume, mask *volume.Volume, provider encode.Provider, params encode.Params, budget encode.Limits) ([]slicer.Slice, error) {
@@ -83,14 +84,14 @@ func (f *sliceSource) render(cmd *cobra.Command, scans []*volume.Volume, mask *v
 	if err != nil {
 		return nil, err
 	}
-	slices, err := s.Slices(opts)
+	rendered, err := s.Slices(opts)
 	for _, warning := range s.Warnings() {
 		warn(cmd, "%s", warning)
 	}
 	for _, what := range lost {
 		warn(cmd, "to fit the budget, gave up %s", what)
 	}
-	return slices, err
+	return rendered, err
 }
 
 // pictures cannot be fitted by dropping some, since any may be the one that matters.
@@ -98,15 +99,15 @@ func (f *sliceSource) pictures(pictures []image.Image, provider encode.Provider,
 	if f.usesMask() {
 		return nil, errors.New("a mask cannot be placed on ready-made pictures; leave out --strategy mask, --outline and --paint-out")
 	}
-	slices, err := slicer.Pictures(pictures, f.options)
+	rendered, err := slicer.Pictures(pictures, f.options)
 	if err != nil || budget == (encode.Limits{}) {
-		return slices, err
+		return rendered, err
 	}
-	parts, err := encode.Parts(slices, f.format)
+	parts, err := encode.Parts(rendered, f.format)
 	if err != nil {
 		return nil, err
 	}
-	return slices, budget.Check(provider, userPrompt("", parts), params)
+	return rendered, budget.Check(provider, userPrompt("", parts), params)
 }
 
 func (f *sliceSource) usesMask() bool {
@@ -132,16 +133,24 @@ func (f *sliceSource) mask(cmd *cobra.Command, st *study.Study) (*volume.Volume,
 }
 
 func onlyMask(ctx context.Context, st *study.Study) (*volume.Volume, error) {
-	var masks []*study.Scan
+	var masks []*volume.Volume
+	shown := st.Shown()
 	for _, scan := range st.Scans {
+		if slices.Contains(shown, scan) || scan.Role != study.Mask && scan.Format != study.NIfTI {
+			continue
+		}
+		v, err := scan.Load(ctx) // only its voxels settle whether a file is a mask
+		if scan.Role == study.Mask && err != nil {
+			return nil, err
+		}
 		if scan.Role == study.Mask {
-			masks = append(masks, scan)
+			masks = append(masks, v)
 		}
 	}
-	if len(masks) != 1 {
-		return nil, usageErrorf("--strategy mask needs one mask, and the study has %d; name it with --mask", len(masks))
+	if len(masks) != 1 || masks[0].Times > 1 {
+		return nil, usageErrorf("--strategy mask needs one mask of one volume, and the study has %d mask files; name it with --mask", len(masks))
 	}
-	return masks[0].Load(ctx)
+	return masks[0], nil
 }
 
 // partial returns the error for a command that did its work without some files.
