@@ -57,7 +57,7 @@ func newCutter(v *volume.Volume, f frame) *cutter {
 func samplePitch(l lattice, pixelMM float64) float64 {
 	const (
 		onCentres  = 0.05 // the drift under which samples fall on the voxels' centres, and lose nothing
-		oversample = 1.5  // between centres, linear interpolation needs more samples to lose as little
+		oversample = 1.3  // between centres, linear interpolation needs more samples to lose as little
 		mostShrink = 16   // bounds the work for a tiny image
 	)
 	pitch := l.pitch
@@ -77,17 +77,22 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
+func (w *workspace) sample(v *volume.Volume, grid volume.Grid, method volume.Interpolation, outside float32) []float32 {
+	w.values = slices.Grow(w.values[:0], grid.Len())[:grid.Len()]
+	v.Sample(w.values, grid, method, outside)
+	return w.values
+}
+
 // cut renders one level into a raster for each tone, and reports whether there
 // is anything to see.
 func (c *cutter) cut(channels []raster, tones []tone, position float64) (visible bool) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	grid := c.view.grid(c.size, volume.Vec{c.first[0], c.first[1], position}, c.pitch)
-	w.values = slices.Grow(w.values[:0], grid.Len())[:grid.Len()]
-	c.volume.Sample(w.values, grid, volume.Linear, float32(math.NaN()))
+	values := w.sample(c.volume, grid, volume.Linear, float32(math.NaN()))
 	for i, t := range tones {
 		w.a.reshape(c.size[0], c.size[1])
-		t.apply(w.a.pix, w.values)
+		t.apply(w.a.pix, values)
 		if across := c.kernels[0]; across != nil {
 			transpose(&w.b, &w.a)
 			across.resize(&w.a, &w.b)

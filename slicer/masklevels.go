@@ -134,10 +134,10 @@ func (s *Slicer) sections(v view, inside box) *sections {
 
 // maskOn returns which cells of a grid lie inside a mask.
 func maskOn(mask *volume.Volume, grid volume.Grid) field.Mask {
-	values := make([]float32, grid.Len())
-	mask.Sample(values, grid, volume.Nearest, 0)
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
 	inside := field.NewMask(grid.Size)
-	for i, value := range values {
+	for i, value := range w.sample(mask, grid, volume.Nearest, 0) {
 		inside.Data[i] = value != 0
 	}
 	return inside

@@ -47,10 +47,11 @@ func scaleContrast(img *image.NRGBA, factor float64) *image.NRGBA {
 	if share == 0 {
 		return img
 	}
+	mean := sum / share
 	var table [256]uint8
 	for grey := range table {
-		scaled := sum/share + factor*(float64(grey)-sum/share)
-		table[grey] = toByte(scaled * min(1, float64(grey)/air))
+		scaled := mean + factor*(float64(grey)-mean)
+		table[grey] = toByte(scaled * min(1, 3*float64(grey)/mean))
 	}
 	return imaging.AdjustFunc(img, func(c color.NRGBA) color.NRGBA {
 		return color.NRGBA{table[c.R], table[c.G], table[c.B], c.A}

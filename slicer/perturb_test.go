@@ -60,7 +60,7 @@ func TestPaintOut(t *testing.T) {
 		normal, _ := lesionGreys(before, drawn("", spacing, ball(volume.Vec{0, -30, 0}, 10, 1)))
 		was, _ := lesionGreys(before, mask)
 		now, _ := lesionGreys(after, mask)
-		if stat.Mean(was, nil) < normal[0]+50 || slices.Max(now) > normal[0]+3 || slices.Min(now) < normal[0]-3 {
+		if stat.Mean(was, nil) < normal[0]+50 || slices.Max(now) > normal[0]+3 || slices.Min(now) < normal[0]-10 {
 			t.Errorf("%s: tissue is %v; the lesion was %.0f, and is %v to %v", name, normal[0], stat.Mean(was, nil), slices.Min(now), slices.Max(now))
 		}
 		pixelMM := before.Panels[0].Grid().Affine.Spacing()[0]

@@ -105,7 +105,7 @@ func (st statistics) tone(name string, sequence volume.Sequence) tone {
 }
 
 // A look is how a sequence is usually read. Greys are on the straight line of a
-// tone, where 1 is high: the shoulder shows 0.8 as 199, 1.1 as 233 and 1.4 as 244.
+// tone, where 1 is high: the shoulder shows 0.8 as 195, 1.4 as 236 and 2.8 as 250.
 type look struct {
 	black  float32 // the most that may be cut off as black, as a share of the median
 	median float32 // the grey of the tissue's median

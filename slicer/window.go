@@ -156,8 +156,8 @@ func (t tone) apply(dst []uint8, values []float32) {
 
 const (
 	shoulderKnee  = 0.6 // the grey, from 0 to 1, at which the line starts to bend
-	shoulderReach = 4   // the table covers this many times low to high
-	shoulderSteps = 4096
+	shoulderReach = 8   // the table covers this many times low to high
+	shoulderSteps = 8192
 )
 
 // shoulderTable is a straight line up to the knee that then nears white ever
@@ -167,7 +167,8 @@ var shoulderTable = sync.OnceValue(func() *[shoulderSteps]uint8 {
 	for i := range table {
 		grey := (float64(i) + 0.5) * shoulderReach / shoulderSteps
 		if over := (grey - shoulderKnee) / (1 - shoulderKnee); over > 0 {
-			grey = shoulderKnee + (1-shoulderKnee)*over/math.Sqrt(1+over*over)
+			root := math.Cbrt(1 + over*math.Sqrt(over))
+			grey = shoulderKnee + (1-shoulderKnee)*over/(root*root)
 		}
 		table[i] = uint8(255*grey + 0.5)
 	}
