@@ -8,10 +8,10 @@ import (
 )
 
 var (
-	choiceIs     = regexp.MustCompile(`(?i)\b(?:(?:answer|choice|option)(?: is| would be|\s*:)|I (?:would )?(?:choose|select|pick))[:\s]*`)
+	choiceIs     = regexp.MustCompile(`(?i)\b(?:(?:answer|(?:correct|best|right|final|my) (?:choice|option))(?: is| would be|\s*:)|I (?:would )?(?:choose|select|pick))[:\s]*`)
 	leadingLabel = regexp.MustCompile(`^(?i:(?:option|choice|letter) )?[(\[]?([A-Za-z0-9])(?:$|[.):\],;]|\s)`)
 	secondLabel  = regexp.MustCompile(`^[\s)]*(?:,|/|or|and|&)\s*\(?([A-Z])(?:$|[.),\s])`)
-	closingLabel = regexp.MustCompile(`(?:[,:\n]|\bis|\b[Oo]ption)\s*\(?([A-Z])\)?\.?$`)
+	closingLabel = regexp.MustCompile(`(?:(?:\w\w|\W)[,:]|\n|\bis|\b[Oo]ption)\s*\(?([A-Z])\)?\.?$`)
 )
 
 // Choice returns the option that a reply declares, and the rule that found it:

@@ -30,6 +30,13 @@ type jsonValue struct {
 // jsonValues returns the outermost values that begin with one of the openers.
 // It never reads a byte twice, however the text is broken.
 func jsonValues(text, openers string) []jsonValue {
+	if json.Valid([]byte(text)) && strings.IndexAny(text, openers) == 0 {
+		var value any
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.UseNumber()
+		err := decoder.Decode(&value)
+		return []jsonValue{{value, err == nil}}
+	}
 	var values []jsonValue
 	r := jsonReader{rest: text, depth: limits.Nesting.Max()}
 	for {
@@ -75,7 +82,7 @@ func (r *jsonReader) object() (any, bool) {
 			return object, false
 		}
 		value, ok := r.value()
-		if ok || value != nil {
+		if ok || value != nil || r.rest == "" {
 			object[key] = value
 		}
 		if !ok {

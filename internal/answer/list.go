@@ -10,12 +10,13 @@ var (
 	listItem   = regexp.MustCompile(`^(\s*)(?:#+\s*)?(\*\*)?(?:(\(?\d{1,2}[.):])(?:\s+|\*\*\s*)|[-*+•–]\s+)(.*)`)
 	inlineItem = regexp.MustCompile(`[,;]?\s+\(?[2-9][.)]\s+`)
 	// A label that ranks an item and does not name it.
-	rankLabel = regexp.MustCompile(`(?i)^(?:(?:the|most|more|less|least|likely|probable|possible|possibly|primary|secondary|main|top|leading|final|first|second|third|other|alternative|differential|diagnosis|diagnoses|answer|choice|consideration|rank|#?\d+)\s*)+(?::|\s[-–—]\s)\s*`)
+	rankLabel = regexp.MustCompile(`(?i)^(?:(?:the|most|more|less|least|likely|probable|possible|possibly|primary|secondary|main|top|leading|final|first|second|third|other|alternative|differential|diagnosis|diagnoses|answer|choice|consideration|rank|case|patient|#?\d+)\s*)+(?::|\s[-–—]\s)\s*`)
 	gloss     = regexp.MustCompile(`:\s|\s[-–]\s|—|\s(?:because|given|since)\s`)
 	odds      = regexp.MustCompile(`(?i)\s*[(\[](?:most likely|less likely|(?:(?:probability|confidence|likelihood):? ?)?~?\d+(?:\.\d+)? ?%)[)\]]`)
 	// Signs that an item is a step of reasoning, a finding or advice.
 	stepWords = regexp.MustCompile(`(?i)^(?:step|first|next|then|finally|look|review|assess|analy[sz]e|consider|identify|examine|evaluate|check|compare|note|obtain|order|consult|rule|start|determine|summari[sz]e)\b|\b(?:is|are|was|were|has|have|shows?|suggests?|indicates?|reveals?|presents?|argues?|favou?rs?|should|would|we|patient|history|findings?|symptoms|presentation|imaging|location|signal|enhancement|enhancing|\w+intens\w+|mass effect|year-old)\b`)
 	listIntro = regexp.MustCompile(`(?i)differential|diagnos[ei]s|possibilit|considerations|candidates|\bcauses\b|could (?:be|represent)`)
+	sureIntro = regexp.MustCompile(`(?i)differential|possibilities|(?:possible|likely) diagnoses`)
 	stepIntro = regexp.MustCompile(`(?i)reasoning|resoning|rationale|\bsteps?\b|\bthink|thought|analysis|findings:|features|evidence|observ|recommend|\btests?\b|work-?up|support|because|\bprovide\b|\bneed\b|\bwhy\b`)
 )
 
@@ -76,7 +77,7 @@ func (l list) names() []string {
 
 // isDifferential tells a list of diagnoses from one of steps, findings or advice.
 func (l list) isDifferential() bool {
-	if stepIntro.MatchString(l.intro) && !strings.Contains(strings.ToLower(l.intro), "differential") {
+	if stepIntro.MatchString(l.intro) && !sureIntro.MatchString(l.intro) {
 		return false
 	}
 	names := l.names()

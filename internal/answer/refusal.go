@@ -1,6 +1,9 @@
 package answer
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 const cannot = `(?:can ?not|can['’]t|could not|(?:am|['’]m) (?:not able|unable|not allowed|not permitted) to|unable to|won['’]t|will not)`
 
@@ -46,12 +49,16 @@ func Abstains(reply string) bool {
 }
 
 var (
-	turn     = regexp.MustCompile(`(?i)\b(?:however|but|that said|nevertheless|still)\b[^.\n]*\b(?:shows?|appears?|there is|there are|demonstrates?|I can (?:see|describe))\b`)
-	jsonKeys = regexp.MustCompile(`\{\s*"(?:type|side|region)"`)
+	turn        = regexp.MustCompile(`(?i)\b(?:however|but|that said|nevertheless|still)\b[^.\n]*\b(?:shows?|appears?|there is|there are|demonstrates?|I can (?:see|describe))\b`)
+	description = regexp.MustCompile(`^[A-Z].*\b(?:is|are|shows?|appears?)\b`)
+	jsonKeys    = regexp.MustCompile(`\{\s*"(?:type|side|region)"`)
 )
 
-// goesOn reports whether a reply gives, after its disclaimer, an answer of a kind
+// goesOn reports whether a reply gives, beside its disclaimer, an answer of a kind
 // other than a diagnosis.
 func goesOn(reply string) bool {
-	return turn.MatchString(reply) || jsonKeys.MatchString(reply)
+	reply = spoken(reply)
+	first := firstSentence(reply)
+	describes := description.MatchString(first) && !pleasantry.MatchString(first) && !refusal.MatchString(first) && !abstention.MatchString(first)
+	return describes && first != reply && !strings.Contains(reply[len(first):], "diagnos") || turn.MatchString(reply) || jsonKeys.MatchString(reply)
 }

@@ -39,14 +39,22 @@ type line struct {
 	hashes int
 }
 
-var inlineHeading = regexp.MustCompile(`([^#\s])[ \t]*(###+ ?[A-Z])`)
+// ownLines breaks the line before a "###" that stands between other text.
+func ownLines(text string) string {
+	parts := strings.Split(text, "###")
+	for i, part := range parts[:len(parts)-1] {
+		before := part[strings.LastIndexByte(part, '\n')+1:]
+		after, _, _ := strings.Cut(parts[i+1], "\n")
+		if strings.Trim(before, " \t*#") != "" && title(after) != "" {
+			parts[i] += "\n"
+		}
+	}
+	return strings.Join(parts, "###")
+}
 
 func splitLines(reply string) []line {
-	if strings.Contains(reply, "###") {
-		reply = inlineHeading.ReplaceAllString(reply, "$1\n$2")
-	}
 	var lines []line
-	for text := range strings.SplitSeq(unfenced(reply), "\n") {
+	for text := range strings.SplitSeq(ownLines(unfenced(reply)), "\n") {
 		const longestTitle = 80
 		l := line{text: text}
 		bare := strings.TrimLeft(text, " \t*")
@@ -160,17 +168,22 @@ func Final(reply string) string {
 			return scalar(value)
 		}
 	}
+	lines := splitLines(reply)
 	if inside, ok := tagged(reply); ok {
 		return inside
 	}
-	if inside, ok := boxed(reply); ok {
+	body, headed := section(lines, answerTitles)
+	if !headed {
+		body = reply
+	}
+	if inside, ok := boxed(body); ok {
 		return inside
 	}
-	lines := splitLines(reply)
-	for _, titles := range [][]string{answerTitles, conclusionTitles} {
-		if body, ok := section(lines, titles); ok {
-			return strings.TrimSpace(emphasis.Replace(body))
-		}
+	if !headed {
+		body, headed = section(lines, conclusionTitles)
+	}
+	if headed {
+		return strings.TrimSpace(emphasis.Replace(body))
 	}
 	if stated := plain(lastGroup(answerIs, reply)); stated != "" {
 		return stated

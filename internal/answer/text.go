@@ -6,6 +6,7 @@
 package answer
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 )
@@ -22,7 +23,7 @@ var (
 // open the thought themselves, so a closing tag can stand alone.
 func spoken(reply string) string {
 	reply = strings.ReplaceAll(reply, "\r\n", "\n")
-	if !strings.Contains(reply, "<") {
+	if !strings.Contains(reply, "<") || json.Valid([]byte(reply)) {
 		return strings.TrimSpace(reply)
 	}
 	if closes := thoughtClose.FindAllStringIndex(reply, -1); closes != nil {

@@ -41,9 +41,19 @@ func (r *reader) tokens(text string) []token {
 			i += n - 1
 			continue
 		}
+		if n := r.gloss(text, in, i); n > 0 {
+			r.defined = append(r.defined, in[i+1].word)
+			for j := len(out) - 1; j >= max(0, len(out)-len(in[i+1].raw)) && !out[j].class.divides(); j-- {
+				out[j].gloss = in[i+1].word
+			}
+			i += n - 1
+			continue
+		}
 		readings := r.readingsOf(in, i)
-		if isGloss(text, in, i) && (len(readings) == 0 || len(t.raw) <= 3) {
+		if n := r.expansion(text, in, i); n > 0 && len(readings) == 0 {
 			r.defined = append(r.defined, t.word)
+			in = slices.Delete(slices.Delete(in, i+n, i+n+1), i, i+2)
+			i--
 			continue
 		}
 		if len(readings) == 0 {
@@ -84,22 +94,48 @@ func (r *reader) readingsOf(in []token, i int) []reading {
 	return slices.DeleteFunc(slices.Clone(readings), func(a reading) bool { return a.written != written })
 }
 
-// isGloss reports whether in[i] only abbreviates the words before it, as in
-// "mitral stenosis (MS)".
-func isGloss(text string, in []token, i int) bool {
-	if i < 2 || i+1 >= len(in) || in[i-1].word != "(" || in[i+1].word != ")" || !isCapitals(in[i].raw) {
-		return false
+// gloss returns the length of the bracket at in[i], if that only abbreviates the
+// words before it, as in "mitral stenosis (MS)". A long abbreviation that the
+// table knows is worth more than the words, and is no gloss.
+func (r *reader) gloss(text string, in []token, i int) int {
+	if in[i].word != "(" || r.prose {
+		return 0
 	}
-	initial := text[in[i].Start] | 0x20
-	return slices.ContainsFunc(in[max(0, i-2-len(in[i].raw)):i-1], func(t token) bool { return text[t.Start]|0x20 == initial })
+	end := i + 1
+	for end < len(in) && end < i+8 && in[end].word != ")" {
+		end++
+	}
+	if end == i+1 || end == len(in) || in[end].word != ")" {
+		return 0
+	}
+	short := text[in[i].End:in[end].Start]
+	if strings.Contains(short, " ") || !isCapitals(short) || len(short) > 3 && end == i+2 && len(r.readingsOf(in, i+1)) > 0 {
+		return 0
+	}
+	if slices.ContainsFunc(in[max(0, i-1-len(short)):i], func(t token) bool { return text[t.Start]|0x20 == short[0]|0x20 }) {
+		return end + 1 - i
+	}
+	return 0
+}
+
+// expansion returns how far on the bracket closes, if in[i] is an abbreviation that
+// the bracket writes out: "TGA (transient global amnesia)".
+func (r *reader) expansion(text string, in []token, i int) int {
+	if r.prose || i+2 >= len(in) || in[i+1].word != "(" || !isCapitals(in[i].raw) || text[in[i].Start]|0x20 != text[in[i+2].Start]|0x20 {
+		return 0
+	}
+	if n := slices.IndexFunc(in[i:], func(t token) bool { return t.word == ")" }); n > 3 {
+		return n
+	}
+	return 0
 }
 
 func (r *reader) mend(t token) token {
 	if t.class != plain || len(t.word) < correctable {
 		return t
 	}
-	known := r.spellings[t.word[:sureLetters]]
-	if !slices.Contains(known, t.word) {
+	if !r.longWords[t.word] {
+		known := r.spellings[t.word[:sureLetters]]
 		if i := slices.IndexFunc(known, func(w string) bool { return oneSlip(w, t.word) }); i >= 0 {
 			t.word = known[i]
 		}
@@ -113,7 +149,9 @@ func (r *reader) choose(readings []reading) id {
 		return readings[0].id
 	}
 	r.ambiguous = true
-	for _, fits := range []func(a, b id) bool{func(a, b id) bool { return a == b }, r.within, r.related} {
+	equal := func(a, b id) bool { return a == b }
+	holds := func(a, b id) bool { return r.within(b, a) }
+	for _, fits := range []func(a, b id) bool{equal, r.within, holds, r.related} {
 		for _, option := range readings {
 			if slices.ContainsFunc(r.context, func(c id) bool { return fits(option.id, c) }) {
 				return option.id
@@ -140,12 +178,19 @@ func (r *reader) find(words []token) []hit {
 		}
 	}
 	var hits []hit
+	// Beside a disease of the brain, the organ in "metastatic lung cancer" is the cancer's.
+	var named uint64
+	if !r.prose && len(candidates) > 1 && slices.ContainsFunc(r.context, r.inBrain) {
+		for _, c := range candidates {
+			named |= c.at
+		}
+	}
 	for _, c := range candidates {
 		if slices.ContainsFunc(candidates, func(o candidate) bool { return o.at != c.at && o.at&c.at == c.at }) {
 			continue
 		}
 		readings := c.readings
-		if r.elsewhere(words, c.at) {
+		if r.elsewhere(words, named|c.at) {
 			readings = slices.DeleteFunc(slices.Clone(readings), func(a reading) bool { return a.assumed })
 		}
 		if len(readings) > 0 {
@@ -187,7 +232,7 @@ func (r *reader) elsewhere(words []token, named uint64) bool {
 		case named&(1<<i) != 0:
 		case t.class == bodySite:
 			return true
-		case t.class == brainSite:
+		case t.class.inBrain():
 			inBrain = true
 		case t.class == plain && !t.detail:
 			unknown = true

@@ -12,11 +12,13 @@ type class uint8
 const (
 	plain   class = iota // part of what a disease is called
 	filler               // dropped
+	agent                // dropped; the words before it give a cause
 	soft                 // may be left out of an answer
 	generic              // soft, and stands for any disease: "no abnormality"
-	brainSite
 	bodySite
+	brainSite
 	// Qualifiers: two texts conflict if each has words of one class and they share none.
+	territory // of an artery, and so a site in the brain
 	side
 	grade
 	gradeBand
@@ -39,14 +41,15 @@ const (
 )
 
 var classNames = map[string]class{
-	"spelling": plain, "filler": filler, "soft": soft, "generic": generic, "brain site": brainSite, "body site": bodySite,
-	"side": side, "grade": grade, "grade band": gradeBand, "course": course, "nature": nature, "status": status,
+	"spelling": plain, "filler": filler, "agent": agent, "soft": soft, "generic": generic, "brain site": brainSite, "body site": bodySite,
+	"territory": territory, "side": side, "grade": grade, "grade band": gradeBand, "course": course, "nature": nature, "status": status,
 	"type": subtype, "organism": organism, "cause": causeCue, "extra": extraCue, "and": andCue, "or": orCue,
 	"restate": restateCue, "deny": denyCue, "doubt": doubtCue, "deny either side": denyEitherCue, "doubt either side": doubtEitherCue,
 }
 
 func (c class) divides() bool { return c >= causeCue }
-func (c class) isSite() bool  { return c == brainSite || c == bodySite }
+func (c class) isSite() bool  { return c == bodySite || c.inBrain() }
+func (c class) inBrain() bool { return c == brainSite || c == territory }
 
 // telling reports whether a word changes which disease is meant.
 func (c class) telling() bool { return c == plain || c == subtype || c == organism }
@@ -139,12 +142,13 @@ func (l lexicon) words(text string) []token {
 		in = in[n:]
 		out = appendWord(out, t, in)
 	}
-	return slices.DeleteFunc(out, func(t token) bool { return t.class == filler })
+	return slices.DeleteFunc(out, func(t token) bool { return t.class == filler || t.class == agent })
 }
 
 var (
-	numerals = map[string]string{"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9", "one": "1", "two": "2", "three": "3"}
-	units    = set("year", "month", "week", "day", "days", "hour", "mm", "cm", "ml", "mg", "x")
+	numerals  = map[string]string{"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9", "one": "1", "two": "2", "three": "3"}
+	locatives = set("of", "in", "at", "within", "involving", "affecting")
+	units     = set("year", "month", "week", "day", "days", "hour", "mm", "cm", "ml", "mg", "x")
 )
 
 // appendWord appends t, reading it as a grade or a type where it is a number.
@@ -153,8 +157,17 @@ func appendWord(out []token, t token, rest []token) []token {
 	if len(out) > 0 {
 		before = out[len(out)-1]
 	}
+	t.placed = !t.class.divides() && (before.placed || locatives[before.word])
 	number, ok := numberIn(t.word, before)
 	switch {
+	case t.class == agent:
+		for i := len(out) - 1; i >= 0 && !out[i].class.divides() && out[i].class != agent; i-- {
+			out[i].agent = true
+		}
+	case before.word == "anti":
+		t.raw = "" // an antibody's target, as in anti-GBM, abbreviates no disease
+	case len(t.raw) == 1 && t.raw >= "A" && t.raw <= "H" && before.class == plain && before.raw != "":
+		t.class = subtype // haemophilia A
 	case !ok:
 	case before.word == "grade":
 		band := token{Span: Span{before.Start, t.End}, word: "low grade", class: gradeBand}
@@ -163,7 +176,7 @@ func appendWord(out []token, t token, rest []token) []token {
 		}
 		out[len(out)-1] = band
 		t.word, t.class = "grade "+number, grade
-	case before.word == "stage" || before.class == grade || len(rest) > 0 && units[rest[0].word]:
+	case before.word == "stage" || before.class == grade || before.class.divides() || len(rest) > 0 && units[rest[0].word]:
 		t.class = filler
 	default:
 		t.word, t.class = number, subtype
@@ -177,10 +190,10 @@ func numberIn(word string, before token) (string, bool) {
 		return "", false
 	}
 	labelled := before.word == "type" || before.word == "grade" || before.word == "stage"
-	root := strings.TrimRight(word, "abc")
-	if number, ok := numerals[root]; ok && (labelled || root[0] == 'i' && before.raw != "" && before.class == plain) {
-		return number + word[len(root):], true
+	count := strings.TrimRight(word, "abc")
+	if number, ok := numerals[count]; ok && (labelled || count[0] == 'i' && before.raw != "" && before.class == plain) {
+		return number + word[len(count):], true
 	}
-	digits := root != "" && len(root) <= 2 && isDigit(root[0]) && isDigit(root[len(root)-1])
-	return word, digits || len(word) == 1 && before.word == "type"
+	digits := count != "" && len(count) <= 2 && isDigit(count[0]) && isDigit(count[len(count)-1])
+	return word, digits || len(word) == 1 && inWord(rune(word[0])) && before.word == "type"
 }

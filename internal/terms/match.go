@@ -51,6 +51,9 @@ func (v *Vocabulary) compare(answer, gold string) (Match, string) {
 	case max(len(answer), len(gold)) > longestStatement:
 		return Undecided, "too long to compare"
 	}
+	if sameWords(gold, "yes") || sameWords(gold, "no") {
+		return comparePolarity(answer, gold)
+	}
 	c := comparison{Vocabulary: v, gold: v.read(gold, nil)}
 	c.answer = v.read(answer, c.gold.diseases(extra))
 	if c.gold.ambiguous {
@@ -64,6 +67,17 @@ func (v *Vocabulary) compare(answer, gold string) (Match, string) {
 		return No, why
 	}
 	return Undecided, doubt
+}
+
+// comparePolarity grades an answer to a closed question by its first word.
+func comparePolarity(answer, gold string) (Match, string) {
+	switch first := scan(answer)[0].word; {
+	case sameWords(first, gold):
+		return Yes, "both say " + first
+	case first == "yes" || first == "no":
+		return No, "the answer says " + first
+	}
+	return Undecided, "the answer opens with neither yes nor no"
 }
 
 func sameWords(a, b string) bool {
@@ -107,8 +121,11 @@ func (v *Vocabulary) withinAny(a id, others []id) bool {
 	return slices.ContainsFunc(others, func(o id) bool { return v.within(a, o) })
 }
 
+// has reports whether words hold the word, as a noun or as an adjective.
 func has(words []token, word string) bool {
-	return slices.ContainsFunc(words, func(t token) bool { return t.word == word })
+	return slices.ContainsFunc(words, func(t token) bool {
+		return t.word == word || len(word) > 4 && strings.HasPrefix(t.word, word[:5]) && root(t.word) == root(word)
+	})
 }
 
 // Key returns a string that is equal for two names of one disease. It leaves out
@@ -127,7 +144,7 @@ func (v *Vocabulary) Key(answer string) string {
 		}
 	}
 	if parts == nil {
-		return joinWords(scan(answer))
+		return joinWords(slices.DeleteFunc(scan(answer), func(t token) bool { return t.raw == "" }))
 	}
 	slices.Sort(parts)
 	return strings.Join(slices.Compact(parts), "; ")

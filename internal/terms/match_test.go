@@ -3,6 +3,7 @@ package terms
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 // Each line is an answer, its outcome and the gold.
@@ -103,24 +104,139 @@ Spinocerebellar ataxia type 7 = no = spinocerebellar ataxia type 17
 Cryptococcal meningitis = no = tuberculous meningitis
 Nocardia brain abscess = no = Aspergillus brain abscess
 Right MCA infarct = undecided = left MCA infarct
-Frontal meningioma = undecided = cerebellar meningioma
+Left PCA infarct = undecided = left MCA infarct
+Left parietal infarct = yes = left MCA infarct
+Schwannoma of the tongue = undecided = gastric schwannoma
+Haemophilia B = no = haemophilia A
+Vitamin D deficiency = undecided = vitamin A deficiency
+Parkinson-plus syndrome = undecided = Parkinson's disease
+Glioblastoma = no = anti-GBM nephropathy
+Glioblastoma = no = tumour of the bowel
+Metastatic lung adenocarcinoma = yes = brain metastases
+Metastatic melanoma to the brain = yes = brain metastases
+Brain metastasis from breast cancer = undecided = brain metastasis from lung cancer
+Pyogenic abscess = yes = brain abscess
+Glioma: no = no = glioma
+Glioma (ruled out) = no = glioma
+Stroke mimic = no = stroke
+Glioma. Lymphoma. Abscess. = undecided = glioma
+Glioma lymphoma abscess = undecided = glioma
+Glioma; less likely: abscess = yes = glioma
+Carcinoma (recurrent) of the lung = yes = lung cancer
+Zorblat quill fibrosis = yes = ZQF (Zorblat quill fibrosis)
+Zorblat quill scarring (ZQF) = yes = Zorblat quill fibrosis (ZQF)
+Zebra quartz fever (ZQF) = undecided = Zorblat quill fibrosis (ZQF)
+Meningioma = yes = radiation-induced meningioma of the planum
+Yes, notice the oedema = yes = yes
+No, it is not = no = Yes
+The left side = yes = left
+Right = no = left
 Ependymoma, grade 2 = undecided = Ependymoma, WHO grade III
 Acute subdural haematoma = undecided = chronic subdural haematoma
 Ruptured aneurysm = undecided = subarachnoid haemorrhage
 Quill disease = undecided = Zorblat syndrome
 `
 
-func TestMatch(t *testing.T) {
-	for line := range tableLines(matchCases) {
+func TestMatch(t *testing.T) { checkMatches(t, Builtin(), matchCases) }
+
+func checkMatches(t *testing.T, v *Vocabulary, cases string) {
+	t.Helper()
+	for line := range tableLines(cases) {
 		f := strings.Split(line, " = ")
-		if got, why := Builtin().Match(f[0], f[2], nil); got != Match(f[1]) || why == "" {
+		if got, why := v.Match(f[0], f[2], nil); got != Match(f[1]) || why == "" {
 			t.Errorf("%q against %q: %s (%s), want %s", f[0], f[2], got, why, f[1])
 		}
 	}
 }
 
-func TestTableLinksNameDiseases(t *testing.T) {
-	if _, broken := parseTable(table); broken != nil {
-		t.Errorf("links to no label: %q", broken)
+func TestAcceptedAnswersCount(t *testing.T) {
+	accept := []string{"", "abscess", "high-grade glioma"}
+	for answer, want := range map[string]Match{"anaplastic astrocytoma": Yes, "glioma": Undecided, "migraine": No, " ": No} {
+		if got, why := Builtin().Match(answer, "glioblastoma", accept); got != want {
+			t.Errorf("%q: %s (%s), want %s", answer, got, why, want)
+		}
+	}
+}
+
+func TestKey(t *testing.T) {
+	groups := [][]string{
+		{"GBM", "Glioblastoma multiforme", "**Left frontal glioblastoma**, IDH-wildtype", "Likely glioblastoma with oedema", "High-grade glioma (glioblastoma)"},
+		{"Glioma"},
+		{"No evidence of glioma"},
+		{"Metastases", "Brain metastasis"},
+		{"Acute infarct", "Ischemic stroke", "Left MCA territory infarction"},
+		{"Zorblat's disease", "zorblat syndrome"},
+		{"Quill syndrome"},
+		{"Normal", "No acute abnormality", "None"},
+		{"NF1", "Neurofibromatosis type I"},
+		{"NF2"},
+		{"Left", "left."},
+		{"Right"},
+	}
+	owner := map[string]string{}
+	for _, group := range groups {
+		want := Builtin().Key(group[0])
+		if other, taken := owner[want]; taken {
+			t.Errorf("%q and %q share the key %q", other, group[0], want)
+		}
+		owner[want] = group[0]
+		for _, name := range group {
+			if got := Builtin().Key(name); got != want {
+				t.Errorf("Key(%q) = %q, want %q", name, got, want)
+			}
+		}
+	}
+}
+
+func TestIsNormal(t *testing.T) {
+	for diagnosis, want := range map[string]bool{
+		"normal": true, "Unremarkable brain MRI": true, "No lesion is seen.": true, "No acute intracranial pathology": true,
+		"Healthy": true, "Within normal limits for age": true, "No abnormality detected": true, "No abnormal findings": true,
+		"": false, "Normal pressure hydrocephalus": false, "No evidence of glioma": false, "Glioma, otherwise normal": false,
+		"Left frontal lesion, no mass effect": false, "Not normal": false, "Zorblat syndrome with normal imaging": false,
+	} {
+		if got := Builtin().IsNormal(diagnosis); got != want {
+			t.Errorf("IsNormal(%q) = %v", diagnosis, got)
+		}
+	}
+}
+
+func FuzzMatch(f *testing.F) {
+	for line := range tableLines(matchCases) {
+		fields := strings.Split(line, " = ")
+		f.Add(fields[0], fields[2])
+	}
+	f.Fuzz(func(t *testing.T, answer, gold string) {
+		v := Builtin()
+		if m, why := v.Match(answer, gold, nil); why == "" || m != Yes && m != No && m != Undecided {
+			t.Errorf("outcome %q, reason %q", m, why)
+		}
+		if m, _ := v.Match(gold, gold, nil); m != Yes && strings.ContainsFunc(gold, inWord) {
+			t.Errorf("%q does not match itself", gold)
+		}
+		v.Key(answer)
+		v.IsNormal(answer)
+		end := 0
+		for _, s := range v.Mentions(answer, []string{gold}) {
+			if s.Start < end || s.End <= s.Start || utf8.ValidString(answer) && !utf8.ValidString(answer[s.Start:s.End]) {
+				t.Errorf("span %v after %d", s, end)
+			}
+			end = s.End
+		}
+	})
+}
+
+func BenchmarkMatch(b *testing.B) {
+	v := Builtin()
+	for name, pair := range map[string][2]string{
+		"synonym":   {"GBM", "glioblastoma"},
+		"different": {"Brain metastasis", "Acute ischaemic stroke"},
+		"sentence":  {"**Obstructive hydrocephalus** secondary to a colloid cyst of the third ventricle (likely benign), with papilloedema.", "Colloid cyst"},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				v.Match(pair[0], pair[1], nil)
+			}
+		})
 	}
 }

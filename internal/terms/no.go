@@ -14,14 +14,14 @@ func (c comparison) difference() string {
 			return "one is normal and the other is not"
 		}
 	}
-	if axis, why := c.conflict(subtype); why != "" && (axis == organism || c.sameFamily()) {
+	if axis, why := c.conflict(); axis == organism || axis == subtype && c.sameFamily() || axis == side && !c.gold.substantial() {
 		return why
 	}
 	if c.overlap() || c.sharesWords() {
 		return ""
 	}
-	answer, answerKnown := c.subject(c.answer)
-	gold, goldKnown := c.subject(c.gold)
+	answer, answerKnown := c.subject(c.answer, false)
+	gold, goldKnown := c.subject(c.gold, true)
 	if answer == "" || gold == "" || !answerKnown && !goldKnown {
 		return ""
 	}
@@ -63,11 +63,28 @@ func (c comparison) overlap() bool {
 		return c.narrowest(slices.Concat(s.diseases(cause), c.specific(s.diseases(upTo))))
 	}
 	answer, gold := telling(c.answer, doubted), telling(c.gold, doubted)
-	if len(answer) == 0 {
-		answer = c.answer.diseases(doubted)
+	if len(c.specific(answer)) == 0 || len(c.specific(gold)) == 0 {
+		answer = c.narrowest(c.answer.diseases(doubted))
+	}
+	if len(answer) > 0 && !slices.ContainsFunc(answer, func(a id) bool { return !c.inBrain(a) }) && c.gold.liesElsewhere() {
+		gold = c.specific(gold) // a tumour of the bowel is no broader term for a glioma
 	}
 	return slices.ContainsFunc(answer, func(a id) bool { return c.relatedToAny(a, gold) })
 }
+
+// inBrain reports whether a disease is, by its name or its family's, of the brain.
+func (v *Vocabulary) inBrain(c id) bool {
+	return v.anyAbove(c, func(a id) bool { return has(v.concepts[a].words, "brain") })
+}
+
+// liesElsewhere reports whether a statement names an organ, and no part of the brain.
+func (s statement) liesElsewhere() bool {
+	words := s.words(extra)
+	return slices.ContainsFunc(words, func(t token) bool { return t.class == bodySite && !neuraxis[t.word] }) &&
+		!slices.ContainsFunc(words, func(t token) bool { return t.class.inBrain() })
+}
+
+var neuraxis = set("spine", "cervical", "thoracic", "lumbar", "orbit")
 
 // sharesWords reports whether a word of one side that the table cannot place
 // occurs in the other.
@@ -75,6 +92,8 @@ func (c comparison) sharesWords() bool {
 	echoes := func(a, b statement) bool {
 		words := b.words(doubted)
 		for _, cl := range a.clauses {
+			// An ontology parts diseases more finely than a clinician does.
+			cl.hits = slices.DeleteFunc(slices.Clone(cl.hits), func(h hit) bool { return h.id >= c.own })
 			if cl.role <= cause && slices.ContainsFunc(cl.rest(), func(t token) bool {
 				return t.class.telling() && t.class != subtype && (has(words, t.word) || slices.Contains(b.defined, t.word))
 			}) {
@@ -88,18 +107,23 @@ func (c comparison) sharesWords() bool {
 
 // subject returns the disease that a statement is about, or "" if it names none.
 // Known is false for a name that the table lacks, or knows only by its family.
-func (c comparison) subject(s statement) (label string, known bool) {
-	named := c.narrowest(s.diseases(cause))
-	if specific := c.specific(named); len(specific) > 0 {
-		return c.label(specific[0]), true
+// A gold is a diagnosis however it sounds; an answer may be a mere description.
+func (c comparison) subject(s statement, isGold bool) (label string, known bool) {
+	lead := slices.IndexFunc(s.clauses, func(cl clause) bool { return cl.role == main && cl.substantial() })
+	if lead < 0 {
+		return "", false
 	}
-	for _, cl := range s.clauses {
-		if cl.role == main && len(cl.hits) > 0 {
-			return c.label(cl.hits[0].id), !slices.ContainsFunc(cl.rest(), func(t token) bool { return t.class == plain })
-		}
-		if cl.role == main && cl.substantial() && slices.ContainsFunc(cl.words, soundsLikeDisease) {
-			return joinWords(cl.words), false
-		}
+	cl := s.clauses[lead]
+	specific := c.specific(c.narrowest(s.diseases(cause)))
+	switch {
+	case len(cl.hits) == 0 && slices.ContainsFunc(cl.words, soundsLikeDisease):
+		return joinWords(cl.words), isGold && len(specific) > 0
+	case len(specific) > 0:
+		return c.label(specific[0]), true
+	case len(cl.hits) > 0 && tellingWords(cl.rest()) == 0:
+		return c.label(cl.hits[0].id), true
+	case len(cl.hits) > 0 || isGold:
+		return joinWords(cl.words), false
 	}
 	return "", false
 }

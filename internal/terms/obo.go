@@ -49,8 +49,8 @@ func (v *Vocabulary) withOBO(file io.Reader) (*Vocabulary, error) {
 	}
 	wider := &Vocabulary{
 		lexicon: v.lexicon, concepts: slices.Clone(v.concepts), names: maps.Clone(v.names), index: maps.Clone(v.index),
-		abbreviations: maps.Clone(v.abbreviations), unbroken: v.unbroken.clone(), spellings: maps.Clone(v.spellings),
-		normal: v.normal, hash: hex.EncodeToString(sum.Sum(nil)),
+		abbreviations: maps.Clone(v.abbreviations), unbroken: v.unbroken.clone(), longWords: maps.Clone(v.longWords),
+		spellings: v.spellings, own: v.own, normal: v.normal, hash: hex.EncodeToString(sum.Sum(nil)),
 	}
 	wider.addStanzas(stanzas)
 	return wider, nil
@@ -139,7 +139,7 @@ func unescape(value []byte, stops string) (text string, rest []byte) {
 // claim to a name never displaces a stronger.
 func (v *Vocabulary) addStanzas(stanzas []stanza) {
 	const family = 10 // a term with this many children is one
-	own := id(len(v.concepts))
+	own := v.own
 	ids := make([]id, len(stanzas))
 	byID := make(map[string]id, len(stanzas))
 	for i, s := range stanzas {

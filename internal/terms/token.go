@@ -11,11 +11,15 @@ import (
 // A token is a word in its canonical spelling, or a mark of punctuation.
 type token struct {
 	Span
-	word   string
-	raw    string // as written
-	class  class
-	hyphen bool // a hyphen ties it to the token before
-	detail bool // it follows a comma or stands in brackets: "glioma, diffuse"
+	word      string
+	raw       string // as written
+	gloss     string // the abbreviation that the text defines for it and its neighbours
+	class     class
+	hyphen    bool // a hyphen ties it to the token before
+	agent     bool // it gives a cause: "radiation" in "radiation-induced"
+	placed    bool // it follows "of" or "in": "the tongue" in "schwannoma of the tongue"
+	bracketed bool // it stands in brackets
+	detail    bool // it follows a comma or an opening bracket: "glioma, diffuse"
 }
 
 // scan cuts text into words and punctuation.
@@ -180,6 +184,19 @@ func set(words ...string) map[string]bool {
 		s[w] = true
 	}
 	return s
+}
+
+var derivations = []string{"ation", "tic", "sis", "ical", "ary", "ous", "ive", "ion", "ing", "ial", "al", "ar", "ic", "ia", "ed", "um", "us", "a", "e", "y"}
+
+// root drops the ending that tells a noun from its adjective: medulla, medullary.
+func root(word string) string {
+	const shortest = 5
+	for _, ending := range derivations {
+		if len(word) >= shortest+len(ending) && strings.HasSuffix(word, ending) {
+			return word[:len(word)-len(ending)]
+		}
+	}
+	return word
 }
 
 // oneSlip reports whether one letter added, lost, changed or swapped makes a into b.

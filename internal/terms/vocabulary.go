@@ -13,6 +13,7 @@ import (
 	"encoding/hex"
 	"io/fs"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -33,7 +34,9 @@ type Vocabulary struct {
 	index         map[string][]string  // keys of names, each under one of its words
 	abbreviations map[string][]reading // by their lower-case form
 	unbroken      trie[struct{}]       // names that hold a cue: "dementia with Lewy bodies"
-	spellings     map[string][]string  // the long words of names, by their first letters
+	longWords     map[string]bool      // those of every name
+	spellings     map[string][]string  // the table's long words, by their first letters
+	own           id                   // the number of the table's diseases; an ontology's follow them
 	normal        id
 	hash          string
 }
@@ -88,7 +91,7 @@ func tableLines(text string) iter.Seq[string] {
 func parseTable(files fs.FS) (v *Vocabulary, broken []string) {
 	v = &Vocabulary{
 		names: map[string]*name{}, index: map[string][]string{}, abbreviations: map[string][]reading{},
-		unbroken: newTrie[struct{}](), spellings: map[string][]string{},
+		unbroken: newTrie[struct{}](), spellings: map[string][]string{}, longWords: map[string]bool{},
 	}
 	sum := sha256.New()
 	sum.Write([]byte(rules))
@@ -117,6 +120,10 @@ func parseTable(files fs.FS) (v *Vocabulary, broken []string) {
 			v.addNear(l.from, to)
 		}
 	}
+	for _, w := range slices.Sorted(maps.Keys(v.longWords)) {
+		v.spellings[w[:sureLetters]] = append(v.spellings[w[:sureLetters]], w)
+	}
+	v.own = id(len(v.concepts))
 	v.normal, v.hash = labels["normal"], hex.EncodeToString(sum.Sum(nil))
 	return v, broken
 }
@@ -235,7 +242,7 @@ func sortedWords(tokens []token) []string {
 func nameKey(words []string) string { return strings.Join(words, "|") }
 
 func (v *Vocabulary) addName(tokens []token, r reading) {
-	if !slices.ContainsFunc(tokens, func(t token) bool { return t.class != soft && t.class != generic }) {
+	if len(tokens) < 3 && !slices.ContainsFunc(tokens, func(t token) bool { return t.class != soft && t.class != generic }) {
 		return // "disease", "chronic disorder"
 	}
 	words := sortedWords(tokens)
@@ -250,17 +257,23 @@ func (v *Vocabulary) addName(tokens []token, r reading) {
 	rarest := slices.MinFunc(words, func(a, b string) int { return len(v.index[a]) - len(v.index[b]) })
 	v.index[rarest] = append(slices.Clip(v.index[rarest]), key)
 	for _, w := range words {
-		if len(w) >= correctable && !slices.Contains(v.spellings[w[:sureLetters]], w) {
-			v.spellings[w[:sureLetters]] = append(slices.Clip(v.spellings[w[:sureLetters]]), w)
+		if len(w) >= correctable {
+			v.longWords[w] = true
 		}
 	}
 }
 
-// within reports whether a is b or a kind of b. An ontology may hold cycles.
+// within reports whether a is b or a kind of b.
 func (v *Vocabulary) within(a, b id) bool {
-	seen := append(make([]id, 0, 32), a)
+	return v.anyAbove(a, func(c id) bool { return c == b })
+}
+
+// anyAbove reports whether c, or a disease that it is a kind of, passes the test.
+// An ontology may hold cycles.
+func (v *Vocabulary) anyAbove(c id, test func(id) bool) bool {
+	seen := append(make([]id, 0, 32), c)
 	for i := 0; i < len(seen); i++ {
-		if seen[i] == b {
+		if test(seen[i]) {
 			return true
 		}
 		for _, parent := range v.concepts[seen[i]].parents {

@@ -17,7 +17,7 @@ func (c comparison) shortfall() string {
 	if rival := c.rival(); rival != "" {
 		return "the answer also names " + rival
 	}
-	_, why := c.conflict(side)
+	_, why := c.conflict()
 	return why
 }
 
@@ -43,48 +43,39 @@ func (c comparison) missing(answer statement) string {
 	if len(words) == 1 && slices.Contains(c.gold.defined, words[0].word) {
 		return ""
 	}
-	var why string
-	met := false
-	for _, cl := range c.essentials() {
-		lack := c.lacks(cl, named, words)
-		if lack == "" {
-			met = true
-		} else if why == "" && (!cl.option || !c.optionMet(named, words)) {
-			why = lack
+	essentials, causes := c.essentials()
+	if len(essentials) == 0 {
+		return c.missingWords(answer)
+	}
+	// Of a gold's own alternatives, one is enough.
+	optionMet := slices.ContainsFunc(essentials, func(cl clause) bool {
+		return cl.option && cl.isDiagnosis(c.Vocabulary) && c.lacks(cl, named, words) == ""
+	})
+	for _, cl := range essentials {
+		if why := c.lacks(cl, named, words); why != "" && (!cl.option || !optionMet) {
+			return why
 		}
 	}
-	if why == "" && !met {
+	given := slices.ContainsFunc(answer.clauses, func(cl clause) bool { return cl.role == cause && cl.substantial() })
+	if given && len(causes) > 0 && !slices.ContainsFunc(causes, func(t token) bool { return t.class.telling() && has(c.answer.words(extra), t.word) }) {
+		return "the answer gives another cause"
+	}
+	return ""
+}
+
+// missingWords is missing for a gold that names no disease: "left", "no oedema".
+func (c comparison) missingWords(answer statement) string {
+	if len(c.gold.clauses) == 0 {
 		return "the gold names nothing that can be compared"
 	}
-	return why
-}
-
-// optionMet reports whether the answer names one of the gold's alternatives.
-func (c comparison) optionMet(named []id, words []token) bool {
-	return slices.ContainsFunc(c.essentials(), func(cl clause) bool {
-		return cl.option && len(cl.hits) > 0 && c.lacks(cl, named, words) == ""
-	})
-}
-
-// essentials returns the clauses of the gold that an answer must cover: all that
-// name a specific disease, and the main ones and causes unless they only give
-// the manifestations of one.
-func (c comparison) essentials() []clause {
-	anySpecific := len(c.specific(c.gold.diseases(cause))) > 0
-	narrowest := c.narrowest(c.gold.diseases(extra))
-	var kept []clause
-	for _, cl := range c.gold.clauses {
-		specific := slices.ContainsFunc(cl.hits, func(h hit) bool { return !c.concepts[h.id].vague })
-		switch {
-		case !cl.asserted() || !cl.substantial():
-		case cl.aside && !slices.ContainsFunc(cl.hits, func(h hit) bool { return specific && slices.Contains(narrowest, h.id) }):
-		case specific || cl.role <= cause && (!anySpecific || len(cl.hits) == 0):
-			kept = append(kept, cl)
-		case !anySpecific && len(cl.hits) == 0:
-			kept = append(kept, cl)
+	for _, g := range c.gold.clauses {
+		for _, t := range g.words {
+			if !slices.ContainsFunc(answer.clauses, func(a clause) bool { return a.asserted() == g.asserted() && has(a.words, t.word) }) {
+				return fmt.Sprintf("the answer lacks %q", t.word)
+			}
 		}
 	}
-	return kept
+	return ""
 }
 
 // lacks says what an answer's diseases and words miss of one gold clause.
@@ -100,10 +91,11 @@ func (c comparison) lacks(cl clause, named []id, words []token) string {
 		}
 		return "the answer does not name " + c.label(h.id)
 	}
-	for _, t := range cl.rest() {
-		if c.needed(t, cl) && !has(words, t.word) {
-			return fmt.Sprintf("the answer lacks %q", t.word)
-		}
+	lacking := slices.DeleteFunc(cl.rest(), func(t token) bool {
+		return !c.needed(t, cl) || has(words, t.word) || c.abbreviates(t, cl, words) || joins(cl.words, t.word, words)
+	})
+	if len(lacking) > 1 || len(lacking) == 1 && !c.spare(lacking[0], cl, words) {
+		return fmt.Sprintf("the answer lacks %q", lacking[0].word)
 	}
 	if len(cl.hits) == 0 && len(cl.words) == 1 && slices.ContainsFunc(named, func(a id) bool { return has(c.concepts[a].words, cl.words[0].word) }) {
 		return fmt.Sprintf("%q is only a part of the answer's name", cl.words[0].word)
@@ -111,24 +103,53 @@ func (c comparison) lacks(cl clause, named []id, words []token) string {
 	return ""
 }
 
+// spare reports whether a description is so well matched that one modifier of it
+// may be missing. Beside a known name, a modifier marks a subtype and may not.
+func (c comparison) spare(lost token, cl clause, words []token) bool {
+	const enough = 3 // words in common
+	shared := slices.DeleteFunc(slices.Clone(cl.words), func(t token) bool {
+		return !t.class.telling() && !t.class.isSite() || !has(words, t.word)
+	})
+	isHead := soundsLikeDisease(lost) || lost == cl.words[len(cl.words)-1]
+	return len(shared) >= enough && lost.class == plain && !isHead && !cl.isSpecific(c.Vocabulary)
+}
+
+// abbreviates reports whether the answer uses the abbreviation that the gold defines
+// for t. If it defines that too, the two long forms must have a word in common.
+func (c comparison) abbreviates(t token, cl clause, words []token) bool {
+	if len(t.gloss) < 3 {
+		return false
+	}
+	return has(words, t.gloss) || slices.ContainsFunc(words, func(w token) bool {
+		return w.gloss == t.gloss && w.class.telling() && has(cl.words, w.word)
+	})
+}
+
+// joins reports whether a word of the gold is in the answer but for a space or a hyphen.
+func joins(gold []token, word string, answer []token) bool {
+	for i := 1; i < len(answer); i++ {
+		if rest, ok := strings.CutPrefix(word, answer[i-1].word); ok && rest == answer[i].word {
+			return true
+		}
+	}
+	for i := 1; i < len(gold); i++ {
+		if a, b := gold[i-1].word, gold[i].word; (a == word || b == word) && has(answer, a+b) {
+			return true
+		}
+	}
+	return false
+}
+
 // spelledOut reports whether the answer has a name's words in separate clauses,
 // as "meningitis due to tuberculosis" has those of tuberculous meningitis.
+// An ontology's links are too sparse to ask that the diseases be related too.
 func (c comparison) spelledOut(h hit, cl clause, named []id, words []token) bool {
 	for i, t := range cl.words {
 		if h.words&(1<<i) != 0 && !has(words, t.word) {
 			return false
 		}
 	}
-	return slices.ContainsFunc(named, func(a id) bool { return c.within(h.id, a) })
-}
-
-// needed reports whether a word beside a name changes which disease is meant.
-// A site does so only for a family: any organ can have an abscess.
-func (v *Vocabulary) needed(t token, cl clause) bool {
-	if t.class.isSite() {
-		return !slices.ContainsFunc(cl.hits, func(h hit) bool { return !v.concepts[h.id].vague || t.class == brainSite })
-	}
-	return t.class.telling() && (!t.detail || t.class != plain)
+	return h.id >= c.own || slices.ContainsFunc(named, func(a id) bool { return c.within(h.id, a) })
 }
 
 // rival returns a disease that the answer puts forward beside the gold. A
@@ -141,7 +162,7 @@ func (c comparison) rival() string {
 			continue
 		}
 		for _, h := range cl.hits {
-			if !c.concepts[h.id].vague && !c.relatedToAny(h.id, wanted) {
+			if !c.concepts[h.id].vague && !c.relatedToAny(h.id, wanted) && !sharesClause(cl, words) {
 				return c.label(h.id)
 			}
 		}
@@ -153,36 +174,8 @@ func (c comparison) rival() string {
 	return ""
 }
 
-// conflict finds the first class of qualifier, from the one given on, in which
-// both sides have words and share none. "Non-X" against X is a conflict of type.
-func (c comparison) conflict(from class) (class, string) {
-	answer, gold := c.answer.words(cause), c.gold.words(cause)
-	for _, g := range gold {
-		for _, a := range answer {
-			if len(a.word) == len(g.word)+3 && a.word == "non"+g.word && !has(gold, a.word) && !has(answer, g.word) ||
-				len(g.word) == len(a.word)+3 && g.word == "non"+a.word && !has(answer, g.word) && !has(gold, a.word) {
-				return subtype, a.word + " differs from " + g.word
-			}
-		}
-	}
-	for axis := from; axis <= organism; axis++ {
-		if why := clash(answer, gold, func(t token) bool { return t.class == axis }); why != "" {
-			return axis, why
-		}
-	}
-	if from <= side {
-		return bodySite, clash(answer, gold, func(t token) bool { return t.class.isSite() && !wholeOrgans[t.word] })
-	}
-	return plain, ""
+// sharesClause reports whether a clause is itself the answer's match for the gold,
+// so that a disease in it is a part of one longer name.
+func sharesClause(cl clause, gold []token) bool {
+	return slices.ContainsFunc(cl.rest(), func(t token) bool { return t.class == plain && !t.detail && has(gold, t.word) })
 }
-
-func clash(answer, gold []token, on func(token) bool) string {
-	a, g := slices.IndexFunc(answer, on), slices.IndexFunc(gold, on)
-	if a < 0 || g < 0 || slices.ContainsFunc(gold, func(t token) bool { return on(t) && has(answer, t.word) }) {
-		return ""
-	}
-	return answer[a].word + " differs from " + gold[g].word
-}
-
-// Sites that hold many others, and so conflict with none.
-var wholeOrgans = set("brain", "intracranial", "head", "lobe", "hemisphere", "cortex", "white matter", "supratentorial", "spine", "gland")

@@ -1,0 +1,191 @@
+package answer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	diagnosisIs = regexp.MustCompile(`(?i)\b(?:diagnosis|answer|best guess|impression)(?: here| for this \w+| in this \w+)? (?:is|would be|appears to be|remains)(?: most likely| likely| probably)?:?\s+([^\n]+)`)
+	pointsTo    = regexp.MustCompile(`(?i)\b(?:(?:consistent|compatible|in keeping) with|(?:suggestive|diagnostic|characteristic|typical) of|(?:likely|probably) (?:represents?|has|is)|(?:is|are) most likely|(?:findings|features|appearances?) (?:\w+ )?(?:suggests?|favou?rs?|indicates?)|looks like|I (?:would )?(?:favou?r|suspect)):?\s+([^\n]+)`)
+	isDiagnosis = regexp.MustCompile(`(?i)(?:^|[.,\n])\s*([^.,\n]+?) is the (?:most likely|most probable|leading|likeliest) diagnosis`)
+	sentenceEnd = regexp.MustCompile(`[^A-Z][.!?]\**\s+[A-Z*]`)
+	article     = regexp.MustCompile(`^(?:an?|the) `)
+	notAName    = regexp.MustCompile(`(?i)^(?:not|based|supported|confirmed|made|needed|required|important|essential|crucial|difficult|challenging|broad|to|that|as follows|best|only|usually|often)\b`)
+)
+
+func fromProse(reply string) Differential {
+	lines := splitLines(reply)
+	text := unfenced(reply)
+	d := Differential{Rationale: text}
+	if reason, _ := section(lines, reasonTitles); reason != "" {
+		d.Rationale = reason
+	}
+	if d.Diagnoses, d.Rule = declared(lines, text); d.Rule != "" {
+		ranked := listedNames(lines)
+		if len(d.Diagnoses) == 1 && sameStart(d.Diagnoses[0], ranked) {
+			ranked = ranked[1:]
+		}
+		d.Diagnoses = append(d.Diagnoses, ranked...)
+		return d
+	}
+	ranked := listedNames(lines)
+	if ranked == nil {
+		ranked = unheadedNames(text)
+	}
+	stated := statedName(text, diagnosisIs, isDiagnosis)
+	switch {
+	case len(ranked) > 0 && (stated == "" || sameStart(stated, ranked)):
+		d.Diagnoses, d.Rule = ranked, "list"
+	case stated != "":
+		d.Diagnoses, d.Rule = append([]string{stated}, ranked...), "sentence"
+	case stepMark.MatchString(text):
+		// Steps that reach no conclusion: each is "consistent with" something.
+	default:
+		if name := statedName(text, pointsTo); name != "" {
+			d.Diagnoses, d.Rule = []string{name}, "sentence"
+		} else if name := bareName(text); name != "" {
+			d.Diagnoses, d.Rule = []string{name}, "bare"
+		}
+	}
+	return d
+}
+
+// sameStart reports whether a ranked list opens with the name.
+func sameStart(name string, ranked []string) bool {
+	return len(ranked) > 0 && strings.HasPrefix(strings.ToLower(name), strings.ToLower(ranked[0]))
+}
+
+// declared returns the diagnoses that a reply marks as its answer.
+func declared(lines []line, text string) (names []string, rule string) {
+	if inside, ok := tagged(text); ok {
+		return bodyNames(inside), "section"
+	}
+	if body, _ := section(lines, answerTitles); plain(body) != "" {
+		return bodyNames(body), "section"
+	}
+	if inside, ok := boxed(text); ok {
+		return []string{plain(inside)}, "boxed"
+	}
+	if body, _ := section(lines, conclusionTitles); plain(body) != "" {
+		if names = bodyNames(body); isName(names[0]) || !remarksOn(body, unheadedNames(text)) {
+			return names, "section"
+		}
+	}
+	return nil, ""
+}
+
+// remarksOn reports whether a conclusion follows a differential and picks nothing from it.
+func remarksOn(conclusion string, ranked []string) bool {
+	conclusion = strings.ToLower(conclusion)
+	return ranked != nil && !diagnosisIs.MatchString(conclusion) &&
+		!slices.ContainsFunc(ranked, func(name string) bool { return strings.Contains(conclusion, strings.ToLower(name)) })
+}
+
+// bodyNames reads an answer section: a list, or else its first paragraph.
+func bodyNames(body string) []string {
+	if inside, ok := boxed(body); ok {
+		return []string{plain(inside)}
+	}
+	first, rest, _ := strings.Cut(body, "\n")
+	introduces := strings.HasSuffix(strings.TrimRight(first, "* "), ":")
+	if lists := findLists(body); len(lists) > 0 && (listItem.MatchString(first) || introduces && listIntro.MatchString(first) && lists[0].intro == first && statedName(first, diagnosisIs) == "") {
+		return lists[0].names()
+	}
+	if introduces {
+		next, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+		first += " " + strings.TrimLeft(next, "-• ")
+	}
+	if name := statedName(first, diagnosisIs); name != "" && !isName(firstSentence(first)) {
+		return []string{name}
+	}
+	return []string{rankLabel.ReplaceAllString(plain(first), "")}
+}
+
+// listedNames returns the diagnoses under a heading such as "Differential".
+func listedNames(lines []line) []string {
+	body, _ := section(lines, listTitles)
+	if lists := findLists(body); len(lists) > 0 && isName(lists[0].names()[0]) {
+		return lists[0].names()
+	}
+	if first, _, _ := strings.Cut(body, "\n"); !strings.Contains(first, "|") {
+		return commaNames(first)
+	}
+	return tableNames(body)
+}
+
+// unheadedNames returns the first list or table that reads as a differential.
+func unheadedNames(text string) []string {
+	for _, l := range findLists(text) {
+		if l.isDifferential() {
+			return l.names()
+		}
+	}
+	return tableNames(text)
+}
+
+var commaItem = regexp.MustCompile(`(?:\([^()]*\)|[^,;()])+`)
+
+// commaNames reads "A, B (x, y) and C" under a heading that promises several.
+func commaNames(text string) []string {
+	items := commaItem.FindAllString(text, -1)
+	if strings.Contains(text, ";") {
+		items = strings.Split(text, ";")
+	}
+	for i, item := range items {
+		items[i] = strings.TrimPrefix(strings.TrimPrefix(itemName(item), "and "), "or ")
+		if !isName(items[i]) {
+			return nil
+		}
+	}
+	return items
+}
+
+// statedName returns the name given by the last sentence of the first form found.
+func statedName(text string, forms ...*regexp.Regexp) string {
+	text = emphasis.Replace(text)
+	for _, form := range forms {
+		for _, at := range slices.Backward(form.FindAllStringSubmatchIndex(text, -1)) {
+			name := article.ReplaceAllString(itemName(firstSentence(text[at[2]:at[3]])), "")
+			denied := denial.MatchString(text[max(0, at[0]-24):at[0]])
+			if name != "" && !denied && !notAName.MatchString(name) && !listItem.MatchString(name+". ") {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+var denial = regexp.MustCompile(`(?i)\b(?:not|no \w+|nothing|less|whether \w+|what the|if \w+)(?: \w+)? $`)
+
+func firstSentence(text string) string {
+	if at := sentenceEnd.FindStringIndex(text); at != nil {
+		return text[:at[0]+strings.IndexAny(text[at[0]+1:], ".!?")+1]
+	}
+	return text
+}
+
+// bareName reads a reply that is a name, alone or before its reasons, or one
+// short sentence.
+func bareName(text string) string {
+	const longestSentence = 30 // words
+	if strings.ContainsAny(text, "{}") || listItem.MatchString(text) {
+		return ""
+	}
+	first, _, _ := strings.Cut(text, "\n")
+	name := itemName(firstSentence(first))
+	if slices.Contains(knownTitles, title(name)) || pleasantry.MatchString(name) || strings.HasSuffix(name, "?") {
+		return ""
+	}
+	alone := plain(text) == plain(firstSentence(first))
+	if isName(name) && (alone || !strings.HasPrefix(first, "#")) {
+		return name
+	}
+	if alone && wordCount(text) <= longestSentence && !abstention.MatchString(text) {
+		return plain(text)
+	}
+	return ""
+}
+
+var pleasantry = regexp.MustCompile(`(?i)^(?:ok(?:ay)?|sure|certainly|of course|alright|hello|hi|hmm+|well|thanks?|sorry|unfortunately|let|here|please|based on|as an|i)\b`)

@@ -1,0 +1,67 @@
+package terms
+
+import (
+	"slices"
+	"strings"
+)
+
+// conflict finds a class of qualifier in which both sides have words and share
+// none, the gravest first. "Non-X" against X is a conflict of type.
+func (c comparison) conflict() (class, string) {
+	if why := clash(c.answer.words(cause), c.gold.words(cause), ofClass(organism)); why != "" {
+		return organism, why
+	}
+	answer, gold := c.answer.words(main), c.gold.words(main)
+	if word := negated(answer, gold) + negated(gold, answer); word != "" {
+		return subtype, "one says " + word + " and the other non-" + word
+	}
+	for axis := subtype; axis >= territory; axis-- {
+		if why := clash(answer, gold, ofClass(axis)); why != "" {
+			return axis, why
+		}
+	}
+	if why := clash(answer, gold, func(t token) bool { return t.class == plain && isPosition(t.word) }); why != "" {
+		return bodySite, why
+	}
+	return bodySite, c.siteClash(answer)
+}
+
+// siteClash compares the sites that the gold adds to its names with the answer's.
+// Two parts of the brain often describe one lesion; two organs do not.
+func (c comparison) siteClash(answer []token) string {
+	isOrgan := func(t token) bool { return t.class.isSite() && !regions[t.word] }
+	var gold []token
+	for _, cl := range c.gold.clauses {
+		if cl.role == main {
+			gold = append(gold, cl.rest()...)
+		}
+	}
+	strays := func(t token) bool { return isOrgan(t) && !has(c.gold.words(extra), t.word) }
+	if !slices.ContainsFunc(answer, strays) || !slices.ContainsFunc(slices.Concat(answer, gold), ofClass(bodySite)) {
+		return ""
+	}
+	return clash(c.answer.words(extra), gold, isOrgan)
+}
+
+// Sites that hold many others, and so conflict with none.
+var regions = set("head", "neck", "chest", "thoracic", "abdomen", "pelvis", "limb", "bowel", "lobe", "cortex", "spine", "gland", "bone", "skull", "skin", "soft tissue")
+
+func ofClass(c class) func(token) bool { return func(t token) bool { return t.class == c } }
+
+func clash(answer, gold []token, on func(token) bool) string {
+	a, g := slices.IndexFunc(answer, on), slices.IndexFunc(gold, on)
+	if a < 0 || g < 0 || slices.ContainsFunc(gold, func(t token) bool { return on(t) && has(answer, t.word) }) {
+		return ""
+	}
+	return answer[a].word + " differs from " + gold[g].word
+}
+
+// negated returns a word of b alone that a has only after "non".
+func negated(a, b []token) string {
+	for _, t := range a {
+		if word, ok := strings.CutPrefix(t.word, "non"); ok && has(b, word) && !has(a, word) && !has(b, t.word) {
+			return word
+		}
+	}
+	return ""
+}

@@ -1,0 +1,97 @@
+package terms
+
+import (
+	"slices"
+	"strings"
+)
+
+// essentials returns the clauses of the gold that an answer must cover, and the
+// words of the causes that it may leave out but must not replace.
+//
+// Where the gold opens with a diagnosis, its complications and circumstances are
+// dispensable. Where a cause is the diagnosis, the manifestations are.
+func (c comparison) essentials() (kept []clause, causes []token) {
+	clauses := slices.DeleteFunc(slices.Clone(c.gold.clauses), func(cl clause) bool { return !cl.asserted() || !cl.substantial() })
+	if len(clauses) == 0 {
+		return nil, nil
+	}
+	led := clauses[0].isDiagnosis(c.Vocabulary)
+	diagnosed := slices.ContainsFunc(clauses, func(cl clause) bool { return cl.role <= cause && cl.isSpecific(c.Vocabulary) })
+	for _, cl := range clauses {
+		specific := cl.isSpecific(c.Vocabulary)
+		switch {
+		case cl.aside && cl.role == main && len(kept) > 0 && c.renames(cl):
+			last := &kept[len(kept)-1]
+			cl.option, last.option = !last.isSpecific(c.Vocabulary), !last.isSpecific(c.Vocabulary)
+			if specific && slices.ContainsFunc(last.hits, func(h hit) bool { return c.within(cl.hits[0].id, h.id) }) {
+				kept, cl.option = kept[:len(kept)-1], false
+			}
+		case cl.aside && len(kept) > 0, cl.role == extra && (led || diagnosed):
+			continue
+		case cl.role == cause && !specific && (led || diagnosed):
+			causes = append(causes, cl.words...)
+			continue
+		case cl.role == main && led && len(kept) > 0 && !cl.option && !cl.isDiagnosis(c.Vocabulary) && len(cl.hits) > 0:
+			continue
+		case cl.role == main && diagnosed && !specific && (len(cl.hits) > 0 || !slices.ContainsFunc(cl.words, endsLikeDisease)):
+			continue
+		}
+		kept = append(kept, cl)
+	}
+	return kept, causes
+}
+
+// renames reports whether a bracket in the gold holds a diagnosis that is no
+// broader than the words before it.
+func (c comparison) renames(cl clause) bool {
+	if len(cl.hits) == 0 {
+		return slices.ContainsFunc(cl.words, soundsLikeDisease) && len(c.specific(c.gold.diseases(main))) == 0
+	}
+	narrowest := c.specific(c.narrowest(c.gold.diseases(cause)))
+	return slices.ContainsFunc(cl.hits, func(h hit) bool { return slices.Contains(narrowest, h.id) })
+}
+
+// isSpecific reports whether a clause names a known disease that is no mere family.
+func (c clause) isSpecific(v *Vocabulary) bool {
+	return slices.ContainsFunc(c.hits, func(h hit) bool { return !v.concepts[h.id].vague })
+}
+
+// isDiagnosis reports whether a clause names one disease, known or not.
+func (c clause) isDiagnosis(v *Vocabulary) bool {
+	return c.isSpecific(v) || tellingWords(c.words) >= 2 || len(c.hits) == 0 && slices.ContainsFunc(c.words, soundsLikeDisease)
+}
+
+func tellingWords(words []token) int {
+	n := 0
+	for _, t := range words {
+		if t.class.telling() {
+			n++
+		}
+	}
+	return n
+}
+
+var positions = []string{"peri", "para", "retro", "intra", "extra", "infra", "supra", "juxta", "antero", "postero", "dorso", "ventro"}
+
+// isPosition reports whether a word that the table may lack says where something lies.
+func isPosition(word string) bool {
+	return (strings.HasSuffix(word, "al") || strings.HasSuffix(word, "ar")) &&
+		slices.ContainsFunc(positions, func(p string) bool { return strings.HasPrefix(word, p) })
+}
+
+// needed reports whether a word beside a name changes which disease is meant.
+// A site does so only for a family: any organ can have an abscess.
+func (v *Vocabulary) needed(t token, cl clause) bool {
+	switch {
+	case t.bracketed:
+		return false
+	case t.class.isSite():
+		return !cl.isDiagnosis(v) && (t.class == bodySite || len(cl.hits) == 0)
+	case t.class == plain && (t.placed || isPosition(t.word)):
+		cl.words = slices.DeleteFunc(slices.Clone(cl.words), func(t token) bool { return t.placed || isPosition(t.word) })
+		return !t.detail && !cl.isSpecific(v) && tellingWords(cl.words) < 2
+	case t.class == plain:
+		return !t.detail && (!cl.isSpecific(v) || !t.agent && cl.role == main)
+	}
+	return t.class.telling()
+}
