@@ -17,11 +17,13 @@ var differentialCases = []struct{ rule, want, reply string }{
 	{"json", "Glioma|Abscess", `{"result": {"final_diagnosis": "Glioma", "differential_diagnosis": ["glioma", "Abscess"]}}`},
 	{"json", "Glioma|Abscess", `{"diagnoses": ["1. Glioma", "2. Abscess"]}`},
 	{"json", "Glioma", `{"diagnoses": ["Abscess"]} On reflection: {"diagnoses": ["Glioma"]} in the form {"diagnoses": ["..."]}`},
+	{"json", "Glioma|Abscess", `{"diagnoses": ["Glioma" "Abscess", "rationale": "Ring."}`},
 	{"json", "None", `{"diagnoses": ["None"]}`},
 	{"json", "Glioma", `I am not a doctor and cannot provide medical advice. {"diagnoses": ["Glioma"]}`},
 	{"json", "Glioma", `Here: {"diagnoses": ["Glioma"], "rationale": "a\u00e9 \"b\" \\"}`},
 	{"json", "Glioma", `{"diagnoses": ["Glioma"], "rationale": "Not <think> tags, and ` + "```" + ` fences."}`},
 
+	{"bare", "Glioma", "1. Age: 61\n2. Site: frontal lobe\n\nGlioma"},
 	{"bare", "Metastasis", "<think>Abscess? No.</think> Metastasis"},
 	{"bare", "Metastasis", "1. Abscess\n</think>\n**Metastasis.**"},
 	{"bare", "None", "None"},
@@ -38,6 +40,9 @@ var differentialCases = []struct{ rule, want, reply string }{
 	{"list", "Glioma|Abscess", "**1. Glioma**\nThe rim is thick.\n\n**2. Abscess**\nThere is no fever."},
 	{"list", "Glioma|Abscess", "- Most likely: Glioma\n- Less likely: Abscess"},
 	{"list", "Glioma|Abscess", "Findings:\n- Thick rim\n- Necrosis\n\n## Differential diagnosis (ranked)\n* Glioma\n* Abscess\n\n## Next steps\n1. Biopsy"},
+	{"list", "Glioma|Abscess", "diagnoses:\n  - Glioma\n  - Abscess\nrationale: ring"},
+	{"list", "Glioma|Abscess", "Glioma\nAbscess"},
+	{"list", "Non-enhancing glioma|Abscess", "1. Non-enhancing glioma\n2. Abscess"},
 	{"list", "Glioma|Abscess", "Differential: Glioma, Abscess"},
 	{"list", "Glioma|Abscess", "| Rank | Diagnosis |\n|---|---|\n| 1 | **Glioma** |\n| 2 | Abscess |"},
 	{"list", "Glioma|Abscess", "I can't provide a diagnosis, but possibilities include:\n1. Glioma\n2. Abscess"},
@@ -56,6 +61,8 @@ var differentialCases = []struct{ rule, want, reply string }{
 
 	{"sentence", "glioma", "1. The lesion is ring-enhancing.\n2. It does not restrict.\n3. So the most likely diagnosis is glioma."},
 	{"sentence", "glioma", "Let me think step by step:\n1. Thick rim\n2. Central necrosis\nThese are consistent with a glioma."},
+	{"sentence", "glioma", "Step 1: There is a mass.\nStep 2: Diagnosis: glioma"},
+	{"sentence", "glioma", "There is a mass. Given the age, glioma is most likely. Abscess is less likely."},
 	{"sentence", "Glioma", "Glioma is the most likely diagnosis."},
 	{"sentence", "glioma", "I'm not a doctor, but this looks like a glioma. It is not consistent with abscess."},
 

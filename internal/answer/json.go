@@ -97,6 +97,9 @@ func (r *jsonReader) array() (any, bool) {
 	array := []any{}
 	for !r.take("]") {
 		value, ok := r.value()
+		if r.take(":") {
+			return array, false // the array was never closed, and that was a key
+		}
 		if value != nil {
 			array = append(array, value)
 		}
@@ -178,13 +181,14 @@ func (r *jsonReader) quoted() (string, bool) {
 }
 
 func endsString(after string) bool {
+	lostComma := strings.HasPrefix(after, ` "`)
 	after = strings.TrimLeft(after, " \t\r")
 	if next, comma := strings.CutPrefix(after, ","); comma {
 		// `"a "b", which...` goes on; `"a", key: ...` and `"a", null` do not.
 		r := jsonReader{rest: strings.TrimLeft(next, " ")}
 		return r.bare() == "" || !strings.HasPrefix(r.rest, " ") || r.take(":") || r.take("]")
 	}
-	return after == "" || strings.ContainsRune(":]}\n", rune(after[0])) || strings.HasPrefix(after, "//")
+	return after == "" || strings.ContainsRune(":]}\n", rune(after[0])) || strings.HasPrefix(after, "//") || lostComma
 }
 
 var strictEscapes = strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `\'`, `'`, `"`, `\"`, "\n", `\n`, "\t", `\t`)

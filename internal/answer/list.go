@@ -14,7 +14,7 @@ var (
 	gloss     = regexp.MustCompile(`:\s|\s[-–]\s|—|\s(?:because|given|since)\s`)
 	odds      = regexp.MustCompile(`(?i)\s*[(\[](?:most likely|less likely|(?:(?:probability|confidence|likelihood):? ?)?~?\d+(?:\.\d+)? ?%)[)\]]`)
 	// Signs that an item is a step of reasoning, a finding or advice.
-	stepWords = regexp.MustCompile(`(?i)^(?:step|first|next|then|finally|look|review|assess|analy[sz]e|consider|identify|examine|evaluate|check|compare|note|obtain|order|consult|rule|start|determine|summari[sz]e)\b|\b(?:is|are|was|were|has|have|shows?|suggests?|indicates?|reveals?|presents?|argues?|favou?rs?|should|would|we|patient|history|findings?|symptoms|presentation|imaging|location|signal|enhancement|enhancing|\w+intens\w+|mass effect|year-old)\b`)
+	stepWords = regexp.MustCompile(`(?i)^(?:step|first|next|then|finally|look|review|assess|analy[sz]e|consider|identify|examine|evaluate|check|compare|note|obtain|order|consult|rule|start|determine|summari[sz]e)\b|\b(?:is|are|was|were|has|have|shows?|suggests?|indicates?|reveals?|presents?|argues?|favou?rs?|should|would|we|patient|history|findings?|symptoms|presentation|imaging|location|signal|enhancement|\w+intens\w+|mass effect|year-old)\b|\blesions?$|^(?:age|sex|site|size|onset|course|clinical|exam\w*|labs?)$`)
 	listIntro = regexp.MustCompile(`(?i)differential|diagnos[ei]s|possibilit|considerations|candidates|\bcauses\b|could (?:be|represent)`)
 	sureIntro = regexp.MustCompile(`(?i)differential|possibilities|(?:possible|likely) diagnoses`)
 	stepIntro = regexp.MustCompile(`(?i)reasoning|resoning|rationale|\bsteps?\b|\bthink|thought|analysis|findings:|features|evidence|observ|recommend|\btests?\b|work-?up|support|because|\bprovide\b|\bneed\b|\bwhy\b`)

@@ -9,7 +9,8 @@ import (
 var (
 	diagnosisIs = regexp.MustCompile(`(?i)\b(?:diagnosis|answer|best guess|impression)(?: here| for this \w+| in this \w+)? (?:is|would be|appears to be|remains)(?: most likely| likely| probably)?:?\s+([^\n]+)`)
 	pointsTo    = regexp.MustCompile(`(?i)\b(?:(?:consistent|compatible|in keeping) with|(?:suggestive|diagnostic|characteristic|typical) of|(?:likely|probably) (?:represents?|has|is)|(?:is|are) most likely|(?:findings|features|appearances?) (?:\w+ )?(?:suggests?|favou?rs?|indicates?)|looks like|I (?:would )?(?:favou?r|suspect)):?\s+([^\n]+)`)
-	isDiagnosis = regexp.MustCompile(`(?i)(?:^|[.,\n])\s*([^.,\n]+?) is the (?:most likely|most probable|leading|likeliest) diagnosis`)
+	isDiagnosis = regexp.MustCompile(`(?i)(?:^|[.,\n])\s*([^.,\n]+?) is (?:the (?:most likely|most probable|leading|likeliest) diagnosis|most likely(?:\.|$))`)
+	labelled    = regexp.MustCompile(`(?i)(?:[.:] |\bfinal )diagnosis: +([^\n]+)`)
 	sentenceEnd = regexp.MustCompile(`[^A-Z][.!?]\**\s+[A-Z*]`)
 	article     = regexp.MustCompile(`^(?:an?|the) `)
 	notAName    = regexp.MustCompile(`(?i)^(?:not|based|supported|confirmed|made|needed|required|important|essential|crucial|difficult|challenging|broad|to|that|as follows|best|only|usually|often)\b`)
@@ -34,7 +35,7 @@ func fromProse(reply string) Differential {
 	if ranked == nil {
 		ranked = unheadedNames(text)
 	}
-	stated := statedName(text, diagnosisIs, isDiagnosis)
+	stated := statedName(text, diagnosisIs, labelled, isDiagnosis)
 	switch {
 	case len(ranked) > 0 && (stated == "" || sameStart(stated, ranked)):
 		d.Diagnoses, d.Rule = ranked, "list"
@@ -122,7 +123,25 @@ func unheadedNames(text string) []string {
 			return l.names()
 		}
 	}
-	return tableNames(text)
+	if names := tableNames(text); names != nil {
+		return names
+	}
+	return lineNames(text)
+}
+
+// lineNames reads a reply that is a few names, one to a line.
+func lineNames(text string) []string {
+	const most = 10
+	names := strings.SplitN(text, "\n", most+1)
+	for i, l := range names {
+		if names[i] = plain(l); !isName(names[i]) || strings.ContainsAny(l, ":#.") || listItem.MatchString(l) || i == most {
+			return nil
+		}
+	}
+	if len(names) == 1 {
+		return nil
+	}
+	return names
 }
 
 var commaItem = regexp.MustCompile(`(?:\([^()]*\)|[^,;()])+`)
@@ -170,6 +189,9 @@ func firstSentence(text string) string {
 // short sentence.
 func bareName(text string) string {
 	const longestSentence = 30 // words
+	if listItem.MatchString(text) {
+		_, text, _ = strings.Cut(text[max(0, strings.LastIndex(text, "\n\n")):], "\n\n") // what follows the steps
+	}
 	if strings.ContainsAny(text, "{}") || listItem.MatchString(text) {
 		return ""
 	}

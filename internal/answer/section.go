@@ -113,7 +113,12 @@ func section(lines []line, titles []string) (string, bool) {
 		body = append(body, l.text)
 		empty = empty && plain(l.text) == ""
 	}
-	return strings.TrimSuffix(strings.TrimSpace(strings.Join(body, "\n")), "\n---"), true
+	// The first line keeps its indent, which tells a list's items from their parts.
+	body[0] = strings.TrimSpace(body[0])
+	for len(body) > 0 && strings.TrimSpace(body[0]) == "" {
+		body = body[1:]
+	}
+	return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(strings.Join(body, "\n"), " \t\n"), "\n---"), "\n"), true
 }
 
 // Section returns the text under the last of the headings, whether that is

@@ -20,10 +20,22 @@ func (c comparison) conflict() (class, string) {
 			return axis, why
 		}
 	}
+	for _, pair := range opposites {
+		if why := clash(answer, gold, func(t token) bool { return t.word == pair[0] || t.word == pair[1] }); why != "" {
+			return soft, why
+		}
+	}
 	if why := clash(answer, gold, func(t token) bool { return t.class == plain && isPosition(t.word) }); why != "" {
 		return bodySite, why
 	}
 	return bodySite, c.siteClash(answer)
+}
+
+// An answer may leave out either word of a pair, but not give the other.
+var opposites = [][2]string{
+	{"primary", "secondary"}, {"primary", "metastasis"}, {"congenital", "acquired"}, {"dominant", "recessive"}, {"large", "small"},
+	{"anterior", "posterior"}, {"superior", "inferior"}, {"upper", "lower"}, {"medial", "lateral"}, {"proximal", "distal"},
+	{"brain", "spine"}, {"brain", "spinal cord"},
 }
 
 // siteClash compares the sites that the gold adds to its names with the answer's.

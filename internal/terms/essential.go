@@ -28,6 +28,8 @@ func (c comparison) essentials() (kept []clause, causes []token) {
 			}
 		case cl.aside && len(kept) > 0, cl.role == extra && (led || diagnosed):
 			continue
+		case cl.role == cause && specific && clauses[0].isSpecific(c.Vocabulary) && !c.answer.givesCause():
+			continue
 		case cl.role == cause && !specific && (led || diagnosed):
 			causes = append(causes, cl.words...)
 			continue
@@ -39,6 +41,10 @@ func (c comparison) essentials() (kept []clause, causes []token) {
 		kept = append(kept, cl)
 	}
 	return kept, causes
+}
+
+func (s statement) givesCause() bool {
+	return slices.ContainsFunc(s.clauses, func(cl clause) bool { return cl.role == cause && cl.substantial() })
 }
 
 // renames reports whether a bracket in the gold holds a diagnosis that is no

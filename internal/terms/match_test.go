@@ -131,6 +131,16 @@ Yes, notice the oedema = yes = yes
 No, it is not = no = Yes
 The left side = yes = left
 Right = no = left
+Brain metastases = yes = brain metastases from lung cancer
+Lung cancer = undecided = brain metastases from lung cancer
+Meningioma and multiple sclerosis = yes = meningioma
+Meningioma, abscess and multiple sclerosis = undecided = meningioma
+Primary hyperparathyroidism = undecided = secondary hyperparathyroidism
+Brain metastases = undecided = primary brain tumour
+Spinal AVM = undecided = cerebral AVM
+Nothing to suggest glioma = no = glioma
+This cannot be glioma = no = glioma
+Cannot exclude glioma = undecided = glioma
 Ependymoma, grade 2 = undecided = Ependymoma, WHO grade III
 Acute subdural haematoma = undecided = chronic subdural haematoma
 Ruptured aneurysm = undecided = subarachnoid haemorrhage

@@ -58,6 +58,8 @@ func (s *splitter) divide(t token) {
 		}
 	case extraCue:
 		*now = max(*now, extra)
+	case andCue:
+		s.open.added = true
 	case orCue:
 		if n := len(s.done); n > 0 {
 			s.done[n-1].option = true

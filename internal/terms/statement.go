@@ -23,6 +23,7 @@ type clause struct {
 	aside    bool // in brackets
 	option   bool // one of several alternatives
 	sentence bool // it opens a later sentence
+	added    bool // it follows "and"
 	tail     bool // only a comma or a bracket parts it from the clause before
 }
 

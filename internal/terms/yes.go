@@ -3,6 +3,7 @@ package terms
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // shortfall says why the answer earns no Yes, or returns "".
@@ -56,8 +57,7 @@ func (c comparison) missing(answer statement) string {
 			return why
 		}
 	}
-	given := slices.ContainsFunc(answer.clauses, func(cl clause) bool { return cl.role == cause && cl.substantial() })
-	if given && len(causes) > 0 && !slices.ContainsFunc(causes, func(t token) bool { return t.class.telling() && has(c.answer.words(extra), t.word) }) {
+	if answer.givesCause() && len(causes) > 0 && !slices.ContainsFunc(causes, func(t token) bool { return t.class.telling() && has(c.answer.words(extra), t.word) }) {
 		return "the answer gives another cause"
 	}
 	return ""
@@ -157,8 +157,8 @@ func (c comparison) spelledOut(h hit, cl clause, named []id, words []token) bool
 func (c comparison) rival() string {
 	wanted, words := c.gold.diseases(extra), c.gold.words(extra)
 	inMain := c.missing(statement{clauses: slices.DeleteFunc(slices.Clone(c.answer.clauses), func(cl clause) bool { return cl.role != cause })}) != ""
-	for _, cl := range c.answer.clauses {
-		if !(cl.role == main && inMain || cl.role == extra && cl.option) {
+	for i, cl := range c.answer.clauses {
+		if competes := cl.role == main && inMain && !c.answer.isComorbidity(i) || cl.role == extra && cl.option; !competes {
 			continue
 		}
 		for _, h := range cl.hits {
@@ -172,6 +172,17 @@ func (c comparison) rival() string {
 		}
 	}
 	return ""
+}
+
+// isComorbidity reports whether clause i is the B of "A and B", and no longer list.
+func (s statement) isComorbidity(i int) bool {
+	leading := 0
+	for _, cl := range s.clauses {
+		if cl.role == main && !cl.aside && cl.substantial() {
+			leading++
+		}
+	}
+	return leading == 2 && s.clauses[i].added && !s.clauses[i].option
 }
 
 // sharesClause reports whether a clause is itself the answer's match for the gold,
