@@ -40,7 +40,7 @@ func newCutter(v *volume.Volume, f frame) *cutter {
 	c := &cutter{volume: v, view: f.view, size: [3]int{f.width, f.height, 1}, pitch: volume.Vec{1, 1, 1}}
 	for a, direction := range []volume.Vec{f.right, f.down} {
 		l, pixels := latticeAlong(v.Grid, direction), c.size[a]
-		if l.pitch = samplePitch(l, f.pixelMM()); l.pitch == 0 {
+		if l.pitch = samplePitch(l, f.pixelMM(), pixels); l.pitch == 0 {
 			c.first[a], c.pitch[a] = f.first[a], f.pitch[a]
 			continue
 		}
@@ -54,11 +54,12 @@ func newCutter(v *volume.Volume, f frame) *cutter {
 }
 
 // samplePitch returns the distance between samples, or 0 to sample each pixel.
-func samplePitch(l lattice, pixelMM float64) float64 {
+func samplePitch(l lattice, pixelMM float64, pixels int) float64 {
 	const (
-		onCentres  = 0.05 // the drift under which samples fall on the voxels' centres, and lose nothing
-		oversample = 1.3  // between centres, linear interpolation needs more samples to lose as little
-		mostShrink = 16   // bounds the work for a tiny image
+		onCentres   = 0.05 // the drift under which samples fall on the voxels' centres, and lose nothing
+		oversample  = 1.3  // between centres, linear interpolation needs more samples to lose as little
+		mostShrink  = 16   // these two bound the work for a scan far finer than the image
+		mostSamples = 4096
 	)
 	pitch := l.pitch
 	if l.drift > onCentres && pitch > pixelMM*0.75 {
@@ -66,7 +67,7 @@ func samplePitch(l lattice, pixelMM float64) float64 {
 			return 0
 		}
 	}
-	return max(pitch, pixelMM/mostShrink)
+	return max(pitch, pixelMM/mostShrink, pixelMM*min(1, float64(pixels)/mostSamples))
 }
 
 // A workspace holds the buffers that one cut needs.

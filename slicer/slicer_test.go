@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
@@ -216,6 +217,48 @@ func TestBadScans(t *testing.T) {
 	wantError(t, err, "not a position")
 	if _, err = s.Slices(Options{Without: []volume.Sequence{volume.T1}}); !errors.Is(err, ErrNoSequence) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Whatever a valid volume holds, the result is an error or pictures of the size asked for.
+func TestOddVolumes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	pick := func(values ...float64) float64 { return values[random.IntN(len(values))] }
+	odd := func() *volume.Volume {
+		v := &volume.Volume{Sequence: volume.Sequences()[random.IntN(11)], Inverted: random.IntN(8) == 0}
+		for a := range v.Size {
+			v.Size[a], v.Affine[a][a] = int(pick(1, 2, 3, 9, 20)), pick(1e-4, 0.5, 1, -1, 3, 7, 1e4)
+		}
+		data, scale, rare := make([]float32, v.Len()), pick(1e-30, 1, 100, 3e38), pick(0, 1, math.NaN(), math.Inf(1))
+		for i := range data {
+			data[i] = float32(scale * pick(random.Float64(), random.Float64(), -random.Float64(), rare))
+		}
+		v.Data = data
+		return turned(v, pick(0, 0, 0.01, math.Pi/4))
+	}
+	shown := 0
+	for trial := range 150 {
+		opts := Options{
+			Count: 1 + random.IntN(7), Size: int(pick(16, 33, 100)), AsAcquired: random.IntN(3) == 0, Mirror: random.IntN(3) == 0,
+			Strategy: []Strategy{Lesion, Uniform, Middle, Mask}[trial%4], Plane: []Plane{"", Axial, Coronal, Sagittal}[random.IntN(4)],
+			Layout: []Layout{Separate, SideBySide, Grid}[trial%3], Preset: []string{MedGemma, "", "", "", ""}[trial%5],
+			Outline: random.IntN(4) == 0, PaintOut: random.IntN(4) == 0, Blur: pick(0, 0, 50),
+		}
+		s, err := New([]*volume.Volume{odd(), odd()}[:1+trial%7/5], odd())
+		if err != nil {
+			continue
+		}
+		all, _ := s.Slices(opts)
+		for _, slice := range all {
+			size := slice.Image.Bounds().Size()
+			if _, placed := slice.Panels[0].Grid().Affine.Inverse(); max(size.X, size.Y) != opts.Size || !placed {
+				t.Fatalf("trial %d, %+v: an image of %v at %v", trial, opts, size, slice.Panels[0].PixelToRAS)
+			}
+		}
+		shown += min(len(all), 1)
+	}
+	if shown < 50 {
+		t.Errorf("only %d studies were shown", shown)
 	}
 }
 

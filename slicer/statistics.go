@@ -93,6 +93,12 @@ func sampleBrain(c *scan, brain box) (inside, around []float32) {
 	return inside, around
 }
 
+// hounsfield is false for a CT that lacks its intercept, or was windowed to
+// 8 bits before it was saved.
+func (st statistics) hounsfield() bool {
+	return st.parenchymaLike >= 0.01 && (st.floor < 0 || st.median < 80)
+}
+
 // tone returns the named window, which is not valid if there is no tissue.
 func (st statistics) tone(name string, sequence volume.Sequence) tone {
 	switch name {

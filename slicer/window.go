@@ -91,8 +91,8 @@ func (s *Slicer) defaultWindow(c *scan, preset string) string {
 		return minMaxWindow
 	case c.Sequence != volume.CT:
 		return tissueWindow
-	case s.statistics(c).parenchymaLike < 0.01:
-		s.warn("the CT has next to nothing between 0 and 80, so its values may not be Hounsfield units; it is windowed as MRI is")
+	case !s.statistics(c).hounsfield():
+		s.warn("the CT's brain does not lie between 0 and 80, so its values may not be Hounsfield units; it is windowed as MRI is")
 		return tissueWindow
 	}
 	return "brain"
