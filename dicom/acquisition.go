@@ -2,6 +2,7 @@ package dicom
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -127,12 +128,7 @@ func readBValue(a *attributes, q *acquisition) float64 {
 	switch {
 	case ok || q.modality != "MR":
 	case strings.HasPrefix(q.vendor, "SIEMENS"):
-		b, ok = a.hint(a.private("SIEMENS MR HEADER", tagSiemensBValue), scan.IS)
-		if !ok && slices.Contains(q.imageType, "DIFFUSION") {
-			if values := siemensHeader(a).numbers("B_value"); len(values) > 0 {
-				b, ok = values[0], true
-			}
-		}
+		b, ok = siemensBValue(a, q)
 	case strings.HasPrefix(q.vendor, "GE") && slices.Contains(q.scanningSequence, "EP"):
 		b, ok = a.hint(tagGEBValue, scan.IS)
 		b = math.Mod(b, 1e9) // some versions add a thousand million
@@ -145,6 +141,21 @@ func readBValue(a *attributes, q *acquisition) float64 {
 		return -1
 	}
 	return b
+}
+
+// siemensBValue falls back on the name of the sequence, such as "*ep_b1000t",
+// which survives when an anonymiser removes the private attributes.
+func siemensBValue(a *attributes, q *acquisition) (float64, bool) {
+	if b, ok := a.hint(a.private("SIEMENS MR HEADER", tagSiemensBValue), scan.IS); ok || !slices.Contains(q.imageType, "DIFFUSION") {
+		return b, ok
+	}
+	if values := siemensHeader(a).numbers("B_value"); len(values) > 0 {
+		return values[0], true
+	}
+	var b int
+	_, suffix, _ := strings.Cut(q.sequenceName, "_b")
+	_, err := fmt.Sscanf(suffix, "%d", &b)
+	return float64(b), err == nil
 }
 
 // describe fills in the fields of s that say how it was acquired.

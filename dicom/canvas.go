@@ -31,6 +31,7 @@ type canvasOf[T number] struct {
 func (typed[T]) newCanvas(l *layout, channels, times int, outside float64) canvas {
 	c := &canvasOf[T]{layout: l, channels: channels, times: times, slots: max(len(l.depths), l.size[2]), outside: saturate[T](outside)}
 	c.data = make([]T, c.area()*c.slots*times)
+	preferHugePages(bytesOf(c.data))
 	return c
 }
 

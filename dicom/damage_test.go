@@ -239,6 +239,10 @@ func TestDamagedSeriesDoesNotHideSoundOnes(t *testing.T) {
 	wantField(t, load(t, c.Stacks[1]), slicesDeep(2), 0)
 	wantWarnings(t, c.Stacks[1])
 
+	lone := style{}.File(axial(0).image(1).With(object{"SeriesInstanceUID": "1.2.3.3"}))
+	fsys["IM0002"].Data = lone[:len(lone)-10]
+	wantWarnings(t, index(t, fsys).Stacks[0])
+
 	fsys["IM0002"].Data = nil
 	wantWarnings(t, index(t, fsys).Stacks[0], "A SLICE MAY BE MISSING: IM0002")
 }

@@ -27,6 +27,7 @@ type file struct {
 	class                  string // the SOP class
 	patient, study, series string // hashes
 	uid                    string // a hash; "" if the instance has no UID
+	seriesSure             bool   // the header is sound until well after it names its series
 	instance               int
 	burnedIn               bool
 
@@ -44,7 +45,7 @@ func withHeader(fsys fs.FS, name string, use func(h *scan.Header, err error) err
 	if err != nil {
 		return withoutPath(err)
 	}
-	defer source.Close()
+	defer func() { _ = source.Close() }()
 	info, err := source.Stat()
 	if err != nil {
 		return withoutPath(err)
@@ -80,6 +81,7 @@ func (f *file) read(h *scan.Header, scanErr error) error {
 	}
 	a := attributesOf(h.Data)
 	f.identify(a, h)
+	f.seriesSure = a.find(tagRows) != nil && (scanErr == nil || errors.Is(scanErr, scan.ErrTruncated))
 	if scanErr != nil {
 		return scanErr
 	}

@@ -102,6 +102,11 @@ func TestBValues(t *testing.T) {
 			t.Errorf("%s: b-values %v", vendor, s.BValues)
 		}
 	}
+	named := each(timeSeries(2), object{"Manufacturer": "SIEMENS", "ImageType": `DERIVED\PRIMARY\DIFFUSION\TRACEW`, "SequenceName": "*ep_b0"})
+	copy(named[3:], each(named[3:], object{"SequenceName": "*ep_b800t"}))
+	if got := stacksOf(t, 1, named...)[0].BValues; !slices.Equal(got, []float64{0, 800}) {
+		t.Errorf("b-values from sequence names: %v", got)
+	}
 	if s := stacksOf(t, 1, each(timeSeries(2), object{"DiffusionBValue": 0})...)[0]; s.BValues != nil {
 		t.Errorf("an unweighted series has b-values %v", s.BValues)
 	}

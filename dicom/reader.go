@@ -21,7 +21,7 @@ func (f *file) withPixels(fsys fs.FS, use func(*scan.Reader) error) error {
 	if err != nil {
 		return err
 	}
-	defer source.Close()
+	defer func() { _ = source.Close() }()
 	r, err := f.format.pixels.Open(source)
 	if err != nil {
 		return err
@@ -38,7 +38,7 @@ func (f *file) withFrames(ctx context.Context, fsys fs.FS, use func(*frameReader
 		r := &frameReader{format: &f.format, source: source}
 		if r.pixels.Encapsulated || r.allocated == 1 || r.bytesInWords() {
 			var release func()
-			r.whole, release = borrow(int(r.pixels.Length))
+			r.whole, release = borrow(int(min(r.pixels.Length, r.longestValue())))
 			defer release()
 			if err := source.Fill(r.whole, 0); err != nil {
 				return err
@@ -58,6 +58,10 @@ func (f *file) withFrames(ctx context.Context, fsys fs.FS, use func(*frameReader
 	}
 	return err
 }
+
+// longestValue bounds the pixel value by the size of the image, which no coder
+// expands so much. An archive can claim any size for a file.
+func (f *format) longestValue() int64 { return 4*int64(f.decodedBytes())*int64(f.frames) + 16<<20 }
 
 // bytesInWords reports whether pixels of a byte or less are packed into
 // big-endian words, which swaps each pair.

@@ -42,7 +42,7 @@ func (c *Catalogue) recordSkipped(files []*file) {
 		}
 		// The fault may lie before the name of the series, or in it.
 		for _, s := range byFolder[path.Dir(f.name)] {
-			if bySeries[f.series] == nil && !doubted[s] {
+			if bySeries[f.series] == nil && !f.seriesSure && !doubted[s] {
 				doubted[s] = true
 				s.warn("A SLICE MAY BE MISSING: %s, in the same folder, cannot be read", f.name)
 			}
