@@ -84,7 +84,7 @@ func (r *reader) readingsOf(in []token, i int) []reading {
 		written = written[:len(written)-1] // "AVMs"
 		readings = r.abbreviations[strings.ToLower(written)]
 	}
-	if lower == "ms" && i > 0 && isDigit(in[i-1].word[0]) {
+	if lower == "ms" && i > 0 && strings.IndexAny(in[i-1].word, "0123456789") == 0 {
 		return nil // milliseconds
 	}
 	noWord := len(lower) >= 3 && !strings.ContainsAny(lower, "aeiouy")

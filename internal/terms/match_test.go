@@ -212,6 +212,7 @@ func TestIsNormal(t *testing.T) {
 }
 
 func FuzzMatch(f *testing.F) {
+	f.Add("\u0301 ms", "MS") // a lone accent folds to an empty word
 	for line := range tableLines(matchCases) {
 		fields := strings.Split(line, " = ")
 		f.Add(fields[0], fields[2])
