@@ -123,6 +123,8 @@ func (s *Scan) drawback() string {
 		return "it is named like a mask"
 	case s.phase:
 		return "it is not a magnitude image"
+	case s.namedB0:
+		return "it is named b0, so it has no diffusion weighting"
 	case s.auxiliary:
 		return "it is not one of the sequences that are read"
 	case s.Channels > 1 && s.Sequence == volume.Other:
@@ -170,7 +172,7 @@ func oneIf(b bool) float64 {
 // diffusionWeight returns the highest b-value of a DWI scan, or the usual one if it is not known.
 func (s *Scan) diffusionWeight() float64 {
 	switch {
-	case s.Sequence != volume.DWI || s.lowB:
+	case s.Sequence != volume.DWI || s.namedB0:
 		return 0
 	case len(s.Acquisition.BValues) == 0:
 		return 1000

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/scanbench/scanbench/volume"
 )
@@ -144,25 +142,6 @@ func byFolder(c cluster) []cluster {
 	return []cluster{c}
 }
 
-// folderKey returns a scan's folder without the parts that say only what it
-// holds, such as anat, FLAIR or masks.
-func folderKey(s *Scan) string {
-	if entity("sub-")(s) != "" {
-		return "" // BIDS has spoken: raw data and derivatives are one study
-	}
-	var kept []string
-	for folder := range strings.SplitSeq(path.Dir(s.place), "/") {
-		words := parse(folder)
-		switch {
-		case slices.ContainsFunc(words, word.isContent):
-			kept = append(kept, words.subject())
-		case folder != strconv.Itoa(s.Acquisition.Series) && !words.generic():
-			kept = append(kept, folder)
-		}
-	}
-	return path.Join(kept...)
-}
-
 func byPrefix(c cluster) []cluster {
 	names := map[*Scan][2]string{}
 	for _, s := range c.scans {
@@ -176,62 +155,6 @@ func byPrefix(c cluster) []cluster {
 		return c.part(whose)
 	}
 	return []cluster{c}
-}
-
-// cutName divides a file's name into whose it is and what it holds: BraTS-GLI-00001-000 and t1c.
-func (s *Scan) cutName() (whose, what string) {
-	fields := tokens(s.Name)
-	at := slices.IndexFunc(fields, func(field string) bool { return slices.ContainsFunc(split(field), word.isContent) })
-	if at < 0 {
-		at = len(fields)
-		if at > 1 && len(fields[at-1]) == 4 && strings.HasPrefix(fields[at-1], "000") { // nnU-Net's channel
-			at--
-		}
-	}
-	what = strings.Join(fields[at:], "-")
-	whose = strings.Join(slices.DeleteFunc(fields[:at], func(field string) bool {
-		n, err := strconv.Atoi(field)
-		return err == nil && n != 0 && n == s.Acquisition.Series
-	}), "-")
-	if parse(whose).generic() {
-		whose = parse(s.Name).subject()
-	}
-	return whose, what
-}
-
-// generic reports whether words could not name a patient: "axial", "scan 2", "post".
-func (p phrase) generic() bool {
-	if len(p) == 1 && isNumber(p[0].text) {
-		return false
-	}
-	return !slices.ContainsFunc(p, func(w word) bool { return w.sense == subject || w.sense == unknown && !isNumber(w.text) })
-}
-
-// subject returns words such as "patient 3" that plainly name a patient, or "".
-func (p phrase) subject() string {
-	for i, w := range p {
-		if w.sense == subject && i+1 < len(p) && !p[i+1].isContent() {
-			return w.text + "-" + p[i+1].text
-		}
-	}
-	return ""
-}
-
-// alike reports whether two keys look like the names of two patients: they say
-// so, or differ only in their numbers. Bare numbers may be those of series.
-func alike(keys []string) bool {
-	shapes := map[string]bool{}
-	for _, key := range keys {
-		shape := strings.Join(strings.FieldsFunc(key, unicode.IsDigit), "#")
-		if strings.HasPrefix(strings.ToLower(path.Base(key)), "patient") || parse(key).has(subject) {
-			shape = "patient"
-		}
-		if shapes[shape] && strings.ContainsFunc(shape, unicode.IsLetter) {
-			return true
-		}
-		shapes[shape] = true
-	}
-	return false
 }
 
 // gather puts the clusters with something to show first. If those are one study,

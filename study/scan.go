@@ -58,7 +58,7 @@ type Scan struct {
 	identity string // of the patient and the visit, where the files state it
 	place    string // the path of its first file, from the folder or archive that was opened
 
-	auxiliary, phase, derived, lowB           bool // what makes it a worse one to show
+	auxiliary, phase, derived, namedB0        bool // what makes it a worse one to show
 	namedMask, overridden, examined, inverted bool
 }
 

@@ -56,7 +56,7 @@ func (p phrase) guess(source string) guess {
 	// more specific word wins. Among equals the last does, as in BIDS.
 	for _, rank := range [][]sense{{isMap}, {isADC}, {isDWI}, {isSWI}, {isBOLD}, {isFLAIR}, {isT1c}, {isT2star}, {isT1, isT2, isPD}, {isCT}, {zeroB}} {
 		at := p.last(rank...)
-		if at < 0 {
+		if at < 0 || rank[0] == isMap && p.has(isT1, isT1c, isT2, isFLAIR) { // FA is also a flip angle
 			continue
 		}
 		w := p[at]
@@ -70,7 +70,9 @@ func (p phrase) guess(source string) guess {
 			}
 		case w.sense == isT2 && p.has(gradientEcho):
 			g.sequence, g.reason = volume.T2star, g.reason+" and gradient echo"
-		case w.text == "ct1", p.has(isPD) && p.has(isT2): // T1 with contrast or a first CT; either echo of two
+		case w.text == "ct1", // T1 with contrast, or a first CT
+			w.sense == zeroB,           // an unweighted diffusion image, or a field map
+			p.has(isPD) && p.has(isT2): // either echo of the two
 			g.confidence = Uncertain
 		}
 		if g.sequence == volume.T1 && p.has(afterContrast) && !p.has(beforeContrast) {
@@ -141,9 +143,6 @@ func (s *Scan) recognise(name, folder phrase) {
 	tagged := s.Acquisition.guess(s.Times)
 	g, doubted := weigh(tagged, described)
 	g, contradicted := weigh(g, named)
-	if doubted && tagged.confidence != High {
-		g.confidence = Uncertain
-	}
 	if doubted || contradicted {
 		s.warnf("taken as %s: %s; if that is wrong, give --sequence", g.sequence, g.reason)
 	}
@@ -159,8 +158,8 @@ func (s *Scan) recognise(name, folder phrase) {
 	s.adopt(g)
 
 	s.phase = words.has(phasePart) && s.Acquisition.Part == "" || s.Acquisition.Part != "" && s.Acquisition.Part != "magnitude"
-	s.derived = words.has(reworked) || s.Acquisition.imageType("DERIVED", "MIP", "MNIP", "MINIP", "MPR", "REFORMATTED")
-	s.lowB = words.has(zeroB) && !words.has(isMap) && len(s.Acquisition.BValues) == 0 && s.Times == 1
+	s.derived = words.has(reworked, isMap) || s.Acquisition.imageType("DERIVED", "MIP", "MNIP", "MINIP", "MPR", "REFORMATTED")
+	s.namedB0 = words.has(zeroB) && s.Sequence != volume.ADC && s.Acquisition.maxB() <= minDiffusionB && s.Times == 1
 	s.namedMask = name.has(maskWord)
 	if s.Role == "" {
 		s.Role = Image

@@ -30,6 +30,7 @@ const (
 	gradientEcho
 	afterContrast
 	beforeContrast
+	treatment // what else a scan can be "post"
 	zeroB
 	phasePart
 	reworked // reformatted, projected or subtracted
@@ -47,22 +48,23 @@ func (s sense) namesSequence() bool { return s >= isT1 && s <= isMap }
 var vocabulary = sync.OnceValue(func() map[string]sense {
 	words := map[string]sense{}
 	for meaning, list := range map[sense]string{
-		isT1:     "t1 t1w t1wi t1n mprage mpr2age mp2rage spgr fspgr bravo",
+		isT1:     "t1 t1w t1wi t1n mprage mp2rage spgr fspgr bravo",
 		isT1c:    "t1c t1ce cet1 ct1",
 		isT2:     "t2 t2w t2wi",
 		isFLAIR:  "flair flr t2f darkfluid dafl",
 		isT2star: "t2star t2starw t2s hemo haemo heme",
 		isPD:     "pd pdw proton",
-		isDWI:    "dwi dw dti diff diffusion dmri trace tracew",
+		isDWI:    "dwi dw dti tensor diff diffusion dmri trace tracew",
 		isADC:    "adc apparent",
 		isSWI:    "swi swip swan venobold susceptibility",
 		isBOLD:   "bold fmri rsfmri",
 		isCT:     "ct ncct nect cect cta",
-		isMap: "fa colfa tensor eadc exponential fieldmap fmap b0map b1map phasediff t1map t2map t2starmap r2star qsm chimap " +
+		isMap: "fa colfa eadc exponential fieldmap fmap b0map b1map phasediff t1map t2map t2starmap r2star qsm chimap " +
 			"tof mra mrv angio asl pcasl perf perfusion pwi dsc dce ctp cbf cbv rcbf rcbv mtt ttp tmax sbref pet calibration",
 		gradientEcho:   "gre ffe fl2d fl3d flash mpgr star",
 		afterContrast:  "post postcontrast contrast ce gd gad gado gadolinium gadovist dotarem km enhanced",
 		beforeContrast: "pre precontrast native nativ plain unenhanced",
+		treatment:      "op operative surgery surgical resection treatment therapy rt tx",
 		zeroB:          "b0",
 		phasePart:      "ph pha phase imag imaginary",
 		reworked:       "mip minip mpr reformat rfmt subtraction",
@@ -106,24 +108,32 @@ func tokens(text string) []string {
 }
 
 // parse reads a name. It drops words that are about something else, as FLAIR is
-// in t1_to_flair and CT is in sub-CT.
+// in t1_to_flair and "post" is in ses-post.
 func parse(text string) phrase {
 	var words phrase
-	for _, token := range tokens(text) {
-		words = append(words, split(token)...)
+	fields := tokens(text)
+	for i, token := range fields {
+		if i > 0 && slices.Contains([]string{"sub", "ses", "task"}, fields[i-1]) && strings.Contains(strings.ToLower(text), fields[i-1]+"-"+token) {
+			words = append(words, word{token, unknown}) // a BIDS label can be anything
+		} else {
+			words = append(words, split(token)...)
+		}
 	}
 	for i := 1; i < len(words); i++ {
-		before, w := words[i-1], &words[i]
+		before, w := &words[i-1], &words[i]
 		// Siemens calls a sequence SPACE, so there it follows what it describes: t2_space_flair.
 		vendorSpace := before.text == "space" && i > 1 && words[i-2].sense == isT2 && w.sense == isFLAIR
 		switch {
-		case before.text == "sub",
-			before.sense == reference && w.sense.namesSequence() && !vendorSpace,
+		case before.sense == reference && w.sense.namesSequence() && !vendorSpace,
 			before.text == "2" && i > 1 && words[i-2].sense.namesSequence() && w.sense.namesSequence(),
 			before.sense == negation && w.sense == maskWord:
 			w.sense = unknown
 		case w.sense == afterContrast && (before.sense == negation || before.sense == beforeContrast):
 			w.sense = beforeContrast
+		case before.sense == afterContrast && w.text == "none":
+			before.sense = beforeContrast
+		case before.text == "post" && w.sense == treatment:
+			before.sense = filler
 		case w.text == "c" && before.sense == isT1:
 			w.sense = afterContrast
 		}
@@ -148,6 +158,11 @@ func split(token string) phrase {
 	if words, ok := segment(token[1:], false); ok && strings.Contains("sedrwm", token[:1]) &&
 		len(words) > 0 && words[0].sense.namesSequence() && (len(words[0].text) > 2 || words[0].text[0] == 't') {
 		return words
+	}
+	for _, noun := range []string{"patient", "subject", "case"} {
+		if label, ok := strings.CutPrefix(token, noun); ok && label != "s" {
+			return phrase{{noun, subject}, {label, unknown}}
+		}
 	}
 	return phrase{{token, unknown}}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -59,7 +58,7 @@ tilted or unevenly spaced. Pixels are not changed, so faces and burned-in text r
 			if err := errors.Join(err, folder.Close(), found.Close()); err != nil {
 				return err
 			}
-			return printConverted(cmd, found, folder, results, !frames)
+			return printConverted(cmd, found, folder, results, frames)
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the `DIR` to write to")
@@ -71,7 +70,7 @@ tilted or unevenly spaced. Pixels are not changed, so faces and burned-in text r
 }
 
 // printConverted lists the files that were written, and reports those that could not be.
-func printConverted(cmd *cobra.Command, found *study.Collection, folder *output.Folder, results []export.Result, withWarnings bool) error {
+func printConverted(cmd *cobra.Command, found *study.Collection, folder *output.Folder, results []export.Result, frames bool) error {
 	for _, warning := range found.Warnings {
 		warn(cmd, "%s", warning)
 	}
@@ -84,11 +83,14 @@ func printConverted(cmd *cobra.Command, found *study.Collection, folder *output.
 		}
 		written++
 		fmt.Fprintln(cmd.OutOrStdout(), printable(folder.Path(r.File)))
-		if withWarnings {
+		if !frames { // the warnings are about the volume
 			for _, warning := range r.Scan.Warnings {
 				warn(cmd, "%s: %s", r.File, warning)
 			}
 		}
+	}
+	if !frames {
+		return reportUnread(cmd, found.Failures(), written)
 	}
 	for _, file := range found.Skipped {
 		if file.Damaged {
@@ -101,12 +103,6 @@ func printConverted(cmd *cobra.Command, found *study.Collection, folder *output.
 // reportUnread prints a line for each input that could not be read, and returns
 // the command's error: a failure if none was sound, and else a partial one.
 func reportUnread(cmd *cobra.Command, failures []error, sound int) error {
-	seen := map[string]bool{} // a damaged file fails both by itself and in its series
-	failures = slices.DeleteFunc(failures, func(err error) bool {
-		repeated := seen[err.Error()]
-		seen[err.Error()] = true
-		return repeated
-	})
 	switch {
 	case len(failures) == 0:
 		return nil
