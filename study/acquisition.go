@@ -129,7 +129,7 @@ func (a *Acquisition) timing(times int) guess {
 		if ti == 0 && (a.scanning("IR") || a.named("ir") || a.Weighting == "FLUID_ATTENUATED") {
 			return maybe(volume.FLAIR, "inversion recovery")
 		}
-		if ti > 0 || tr >= 4500 && te >= 80 && len(a.ScanningSequence) == 0 || tr >= 8000 {
+		if ti > 0 || tr >= 4500 && te >= 80 && len(a.ScanningSequence) == 0 || tr >= 8000 || te >= 200 {
 			return maybe(volume.T2, "spin echo")
 		}
 		return likely(volume.T2, "spin echo")

@@ -117,7 +117,8 @@ func weigh(first, second guess) (g guess, conflict bool) {
 		return second, false
 	case second.auxiliary && first.sequence != volume.CT, first.confidence == Uncertain && second.confidence != Uncertain:
 		return second, false // a map keeps the timing of the scans that it was computed from
-	case second.confidence == Uncertain, first.auxiliary, narrows(first.sequence, second.sequence), first.sequence == volume.CT:
+	case second.confidence == Uncertain, first.auxiliary, narrows(first.sequence, second.sequence), first.sequence == volume.CT,
+		first.sequence == volume.T2star && second.sequence == volume.T2: // few people type the star
 		return first, false
 	}
 	first.reason += ", though " + second.reason

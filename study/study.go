@@ -45,9 +45,11 @@ func Open(ctx context.Context, path string, opts *Options) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(c.Studies) > 1 && slices.ContainsFunc(c.Studies[1].Scans, (*Scan).mayShow) {
+	// Masks or scouts that belong to no one study leave no doubt about what to show.
+	rivals := slices.DeleteFunc(slices.Clone(c.Studies), func(s *Study) bool { return !slices.ContainsFunc(s.Scans, (*Scan).mayShow) })
+	if len(rivals) > 1 {
 		return nil, errors.Join(fmt.Errorf("%s holds %d patients or studies; name the folder of one, or give --select one of %s",
-			path, len(c.Studies), list(c.Studies)), c.Close())
+			path, len(rivals), list(rivals)), c.Close())
 	}
 	return c.Studies[0], nil
 }

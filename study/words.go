@@ -64,7 +64,7 @@ var vocabulary = sync.OnceValue(func() map[string]sense {
 		gradientEcho:   "gre ffe fl2d fl3d flash mpgr star",
 		afterContrast:  "post postcontrast contrast ce gd gad gado gadolinium gadovist dotarem km enhanced",
 		beforeContrast: "pre precontrast native nativ plain unenhanced",
-		treatment:      "op operative surgery surgical resection treatment therapy rt tx",
+		treatment:      "op operative surgery surgical resection treatment therapy tx",
 		zeroB:          "b0",
 		phasePart:      "ph pha phase imag imaginary",
 		reworked:       "mip minip mpr reformat rfmt subtraction",
