@@ -155,13 +155,12 @@ func (s *Scan) weighFluid(v *volume.Volume) {
 	if !wantDark && s.Sequence != volume.T2 {
 		return
 	}
-	// Lesions are bright and bone is dark on any sequence, so only the absence of
-	// the expected kind, with plenty of the other, counts.
-	const plenty, hardlyAny = 0.02, 0.002
-	switch dark, bright := deepFluid(v); {
-	case wantDark && bright > plenty && dark < hardlyAny:
+	// On T2, fluid is over twice as bright as tissue. Oedema on FLAIR can be too,
+	// but then there is also fluid near zero.
+	switch low, high, ok := deepRange(v); {
+	case ok && wantDark && high > 2.4 && low > 0.35:
 		s.doubt("the ventricles look bright", volume.T2)
-	case !wantDark && dark > plenty && bright < hardlyAny:
+	case ok && !wantDark && high < 1.8 && low < 0.65:
 		s.doubt("the ventricles look dark", volume.FLAIR)
 	}
 }
@@ -171,13 +170,12 @@ func (s *Scan) doubt(evidence string, instead volume.Sequence) {
 	s.warnf("taken as %s, but %s; if it is %s, give --sequence %s=%[3]s", s.Sequence, evidence, instead, s.Name)
 }
 
-// deepFluid returns the shares of the middle of the brain, where the lateral
-// ventricles lie, that are far darker and far brighter than its tissue. Both are
-// zero unless the volume holds a head.
-func deepFluid(v *volume.Volume) (dark, bright float64) {
+// deepRange returns the 2nd and 98th percentiles over the median in the middle of
+// the brain, where the lateral ventricles lie. It fails unless the volume holds a head.
+func deepRange(v *volume.Volume) (low, high float32, ok bool) {
 	centre, ok := ventricleLevel(v)
 	if !ok {
-		return 0, 0
+		return 0, 0, false
 	}
 	const side = 16
 	step := volume.Vec{50, 70, 24}.Scale(1.0 / side) // the box, in mm
@@ -186,13 +184,8 @@ func deepFluid(v *volume.Volume) (dark, bright float64) {
 	values := make([]float32, box.Len())
 	v.Sample(values, box, volume.Nearest, 0)
 	slices.Sort(values)
-	tissue := values[len(values)/2]
-	if tissue <= 0 {
-		return 0, 0
-	}
-	below, _ := slices.BinarySearch(values, 0.45*tissue)
-	upTo, _ := slices.BinarySearch(values, 1.7*tissue)
-	return float64(below) / float64(len(values)), 1 - float64(upTo)/float64(len(values))
+	tissue, tail := values[len(values)/2], len(values)/50
+	return values[tail] / tissue, values[len(values)-1-tail] / tissue, tissue > 0 && values[0] >= 0 // not z-scores
 }
 
 // ventricleLevel returns the point 60 mm below the top of the head and in the

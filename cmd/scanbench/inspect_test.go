@@ -51,7 +51,14 @@ func TestInspectTagsAreRedacted(t *testing.T) {
 	dir := t.TempDir()
 	markedExport(t, 1, dir)
 	got := succeed(t, "inspect", dir, "--tags").stdout
-	if !strings.Contains(got, "(0018,0081)") || strings.Contains(got, patientMarker) {
+	if !strings.Contains(got, "(0018,0081) EchoTime: 12") || !strings.Contains(got, "PatientName: [redacted]") {
 		t.Errorf("got\n%s", got)
+	}
+	for line := range strings.Lines(got) {
+		// Descriptions are shown as typed, since they are how people know a series.
+		described := strings.Contains(line, "DICOM files") || strings.Contains(line, "SeriesDescription") || strings.Contains(line, "ProtocolName")
+		if strings.Contains(line, patientMarker) && !described {
+			t.Errorf("an identifier is shown: %s", line)
+		}
 	}
 }
