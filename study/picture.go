@@ -79,7 +79,7 @@ func pictureConfig(fsys fs.FS, file string) (image.Config, error) {
 	if err != nil {
 		return image.Config{}, err
 	}
-	defer f.Close()
+	defer f.Close() //nolint:errcheck // only read
 	var r io.Reader = f
 	if _, seeks := f.(io.ReaderAt); !seeks {
 		r = bufio.NewReader(f)
@@ -94,10 +94,11 @@ func pictureConfig(fsys fs.FS, file string) (image.Config, error) {
 	if err := limits.Pixels.Check(int64(config.Width), int64(config.Height)); err != nil {
 		return config, err
 	}
-	// Decoders allocate by the header. No coding of a large picture takes under a bit for 256 pixels.
+	// Decoders allocate by the header, so a vast picture must have a file to match.
+	const vast, pixelsPerByte = 1 << 26, 16
 	info, err := f.Stat()
-	if pixels := int64(config.Width) * int64(config.Height); err == nil && pixels > 1<<24 && pixels/2048 > info.Size() {
-		err = fmt.Errorf("%d bytes cannot hold %d×%d pixels", info.Size(), config.Width, config.Height)
+	if pixels := int64(config.Width) * int64(config.Height); err == nil && pixels > vast && pixels/pixelsPerByte > info.Size() {
+		err = fmt.Errorf("%d bytes are too few for %d×%d pixels", info.Size(), config.Width, config.Height)
 	}
 	return config, err
 }

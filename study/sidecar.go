@@ -127,7 +127,7 @@ func (s *Scan) readSidecar(file string) []byte {
 	f, err := s.fsys.Open(file)
 	var data []byte
 	if err == nil {
-		defer f.Close()
+		defer f.Close() //nolint:errcheck // only read
 		data, err = io.ReadAll(io.LimitReader(f, maxSidecar))
 	}
 	if err != nil {

@@ -83,16 +83,13 @@ func (s inspectedScan) cells() []string {
 
 func (s inspectedScan) notes() []string {
 	var notes []string
-	switch {
-	case s.Role == study.Mask:
-		notes = append(notes, "set aside as a mask: "+s.Reason)
-	case s.Role == study.Image:
+	if s.Role == study.Image {
 		notes = append(notes, s.Reason)
-		fallthrough
-	default:
-		if !s.Shown {
-			notes = append(notes, "set aside: "+s.SetAside)
-		}
+	}
+	if s.Role == study.Mask {
+		notes = append(notes, "set aside as a mask: "+s.Reason)
+	} else if !s.Shown {
+		notes = append(notes, "set aside: "+s.SetAside)
 	}
 	for _, warning := range s.Warnings {
 		notes = append(notes, "warning: "+warning)
