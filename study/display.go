@@ -26,11 +26,18 @@ func (s *Scan) display(v *volume.Volume) *volume.Volume {
 		flat.Data = reflect.AppendSlice(reflect.Zero(data.Type()), data).Interface()
 		return &flat
 	}
-	channels := max(v.Channels, 1)
-	mean, weight := make([]float32, v.Len()), 1/float32(channels*len(times))
-	for _, t := range times {
-		for i, x := range v.Time(t).Float32() {
-			mean[i/channels] += weight * x
+	mean := make([]float32, v.Len())
+	if v.Channels > 1 {
+		for i, x := range flat.Float32() {
+			mean[i/v.Channels] += x / float32(v.Channels)
+		}
+	} else {
+		values := make([]float32, v.Len()) // one buffer for all, or a long series would double in memory
+		for _, t := range times {
+			v.Time(t).Sample(values, v.Grid, volume.Nearest, 0)
+			for i, x := range values {
+				mean[i] += x / float32(len(times))
+			}
 		}
 	}
 	flat.Data, flat.Channels, flat.Slope, flat.Intercept = mean, 1, 0, 0

@@ -85,6 +85,20 @@ func TestDiffusionShowsTheMeanOfItsHighestShell(t *testing.T) {
 	}
 }
 
+func TestColourIsShownAsGrey(t *testing.T) {
+	grey := ball(0, 100)
+	colour := &volume.Volume{Grid: grey.Grid, Channels: 3}
+	var data []float32
+	for _, x := range grey.Float32() {
+		data = append(data, 0, x, 2*x)
+	}
+	colour.Data = data
+	_, volumes := open(t, tree(t, map[string]any{"a.nii": colour}), nil)
+	if v := volumes[0]; v.Channels != 1 || v.Validate() != nil || math.Abs(v.At(6, 6, 6)-grey.At(6, 6, 6)) > 1e-3 {
+		t.Errorf("%d channels, and %v at the centre; want %v", v.Channels, v.At(6, 6, 6), grey.At(6, 6, 6))
+	}
+}
+
 func TestADamagedScanGivesWayToTheNext(t *testing.T) {
 	mr := ball(0, 300)
 	s, _ := open(t, tree(t, map[string]any{"t1_a.nii": encoded(t, mr)[:900], "t1_b.nii": mr, "t2.nii": ""}), nil)
