@@ -71,7 +71,7 @@ func (a *Acquisition) guess(times int) guess {
 		return guess{volume.DWI, High, fmt.Sprintf("b = %.0f s/mm²", a.maxB()), false}
 	case a.imageType("DIFFUSION", "TRACEW") || a.Weighting == "DIFFUSION" || a.named("ep_b", "re_b", "dwi"):
 		return guess{volume.DWI, High, "the tags say diffusion", false}
-	case a.imageType("SWI", "SW_M_FFE", "SW_P_FFE") || a.named("swi", "swan"):
+	case a.imageType("SWI", "SW", "SW_M_FFE", "SW_P_FFE") || a.named("swi", "swan"):
 		return guess{volume.SWI, High, "the tags say susceptibility weighting", false}
 	case a.imageType("FMRI"):
 		return guess{volume.BOLD, Medium, "the image type is fMRI", false}

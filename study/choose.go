@@ -123,10 +123,10 @@ func (s *Scan) drawback() string {
 		return "it is named like a mask"
 	case s.phase:
 		return "it is not a magnitude image"
-	case s.namedB0:
-		return "it is named b0, so it has no diffusion weighting"
 	case s.auxiliary:
 		return "it is not one of the sequences that are read"
+	case s.namedB0:
+		return "it is named b0, so it has no diffusion weighting"
 	case s.Channels > 1 && s.Sequence == volume.Other:
 		return "it is in colour, as overlays and maps are"
 	}
@@ -147,6 +147,7 @@ var merits = []struct {
 	{"is recognised more surely", func(s *Scan) float64 { return oneIf(s.Confidence != Uncertain) }},
 	// A trace or an ADC map is derived by its nature.
 	{"is original", func(s *Scan) float64 { return oneIf(!s.derived || s.Sequence == volume.DWI) }},
+	{"is corrected for tilt or uneven slices", func(s *Scan) float64 { return float64(len(s.Name) - len(uncorrected(s.Name))) }},
 	{"is not sharpened for bone", func(s *Scan) float64 {
 		return oneIf(!slices.Contains(tokens(s.Name+" "+s.Acquisition.Description), "bone"))
 	}},

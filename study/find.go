@@ -38,7 +38,7 @@ func Find(ctx context.Context, path string, opts *Options) (*Collection, error) 
 	if opts == nil {
 		opts = &Options{}
 	}
-	src, err := openSource(ctx, path)
+	src, err := openSource(ctx, path, opts.Output)
 	if err != nil {
 		return nil, err
 	}

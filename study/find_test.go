@@ -23,6 +23,7 @@ func TestPatientsAreKeptApart(t *testing.T) {
 		"anat/t1 dwi/dwi dwi/adc masks/lesion",
 		"a/b/t1 c/flair",
 		"5_t1_mprage 6_t2_tse 7_ax_t1 8_sag_t1",
+		"series-1-2_T1 series-1-3_T1",
 		"pre_t1 post_t1 scan1 scan2",
 		"patient1_t1 patient1_mystery patient1_scan2 patient1_scan3",
 		"p1_ax_t1 p1_sag_t1 p1_n4_flair",

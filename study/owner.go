@@ -35,7 +35,10 @@ func (s *Scan) isSeriesNumber(text string) bool {
 
 // cutName divides a file's name into whose it is and what it holds: BraTS-GLI-00001-000 and t1c.
 func (s *Scan) cutName() (whose, what string) {
-	fields := slices.DeleteFunc(tokens(s.Name), s.isSeriesNumber)
+	fields := slices.DeleteFunc(tokens(uncorrected(s.Name)), s.isSeriesNumber)
+	if len(fields) > 0 && fields[0] == "series" { // its numbers are not a patient's
+		return "", s.Name
+	}
 	at := slices.IndexFunc(fields, func(field string) bool { return slices.ContainsFunc(split(field), word.isContent) })
 	if at < 0 {
 		at = len(fields)

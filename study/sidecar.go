@@ -71,7 +71,11 @@ func (s *Scan) readSidecars(stem string) *findings {
 		ContrastBolusAgent, ContrastBolusIngredient                      string
 		PatientID, StudyInstanceUID                                      string
 	}
-	if data := s.readSidecar(stem + ".json"); data != nil {
+	data := s.readSidecar(stem + ".json")
+	if data == nil && uncorrected(stem) != stem {
+		data = s.readSidecar(uncorrected(stem) + ".json")
+	}
+	if data != nil {
 		// A key of an unexpected type is passed over, and the others are kept.
 		if err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &car)); ok {
 			s.warnf("%s.json is ignored: %v", path.Base(stem), err)
@@ -91,6 +95,12 @@ func (s *Scan) readSidecars(stem string) *findings {
 		a.Part = "phase"
 	}
 	return car.Scanbench
+}
+
+// uncorrected returns the name of the scan that dcm2niix resampled to make this
+// one, and whose sidecar stands for both. Other names come back as they are.
+func uncorrected(stem string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(stem, "_Tilt_Eq_1"), "_Eq_1"), "_Tilt_1")
 }
 
 // milliseconds converts a time, and drops one that is too long to be in seconds.

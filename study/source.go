@@ -28,7 +28,7 @@ type source struct {
 	closed  bool
 }
 
-func openSource(ctx context.Context, name string) (*source, error) {
+func openSource(ctx context.Context, name, output string) (*source, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; check the path", name, cause(err))
@@ -49,7 +49,7 @@ func openSource(ctx context.Context, name string) (*source, error) {
 		src.files, src.root = []string{src.root}, path.Dir(src.root)
 		return src, nil
 	}
-	if err := src.walk(ctx); err != nil {
+	if err := src.walk(ctx, output); err != nil {
 		return nil, err
 	}
 	return src, nil
@@ -57,14 +57,15 @@ func openSource(ctx context.Context, name string) (*source, error) {
 
 // walk lists the folder. Links are followed after everything else, and only to
 // what has not been seen, so that a loop ends and no file is listed twice.
-func (src *source) walk(ctx context.Context) error {
+func (src *source) walk(ctx context.Context, output string) error {
 	seen := map[string]bool{}
+	top, _ := resolve(src.root)
+	if target, err := resolve(output); err == nil && output != "" && target != top {
+		seen[target] = true
+	}
 	for pending := []string{src.root}; len(pending) > 0; pending = pending[1:] {
 		name := pending[0]
-		target, err := filepath.Abs(name)
-		if err == nil {
-			target, err = filepath.EvalSymlinks(target)
-		}
+		target, err := resolve(name)
 		var info fs.FileInfo
 		if err == nil {
 			info, err = os.Stat(target)
@@ -84,6 +85,15 @@ func (src *source) walk(ctx context.Context) error {
 		pending = append(pending, links...)
 	}
 	return nil
+}
+
+// resolve returns the one true path of a file.
+func resolve(name string) (string, error) {
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
 }
 
 // visit adds a file or a tree that truly lies at target, and returns the links in it.

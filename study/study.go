@@ -26,6 +26,10 @@ type Options struct {
 
 	// Mask is a file that is never shown as a scan.
 	Mask string
+
+	// Output is a folder inside the path that is passed over, so that what a
+	// command wrote there is not read as input the next time.
+	Output string
 }
 
 // A Study is the scans of one patient at one visit. It is not safe for concurrent use.

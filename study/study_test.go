@@ -32,6 +32,7 @@ func TestWhatIsShown(t *testing.T) {
 		"original over derived": {map[string]any{"swi_mip.nii": mr, "swi_tra.nii": mr}, "swi_tra=SWI", "is original"},
 		"no b0, map or scout":   {map[string]any{"dwi_b0.nii": mr, "dti_FA.nii": mr, "localizer.nii": mr, "t2.nii": mr}, "t2=T2", "it is a scout"},
 		"a sidecar over a name": {map[string]any{"t2.nii": mr, "t2.json": `{"RepetitionTime": 9, "EchoTime": 0.1, "InversionTime": 2.5}`}, "t2=FLAIR", "though the file name"},
+		"dcm2niix's correction": {map[string]any{"a_2.nii": mr, "a_2.json": `{"Modality": "CT", "SeriesNumber": 2}`, "a_2_Tilt_Eq_1.nii": mr}, "a_2_Tilt_Eq_1=CT", "corrected"},
 		"an odd sidecar":        {map[string]any{"a.nii": mr, "a.json": `{"EchoTime": [1], "ScanningSequence": "SE_IR", "SeriesDescription": "T1 +C"}`}, "a=T1c", ""},
 		"a broken sidecar":      {map[string]any{"t2.nii": mr, "t2.json": `{"Echo`}, "t2=T2", "t2.json is ignored"},
 		"stray files":           {map[string]any{"x/y/t2.nii": mr, "notes.txt": "hello", "._t1.nii": "junk", "preview.png": "junk"}, "t2=T2", ""},

@@ -45,6 +45,7 @@ tilted or unevenly spaced. Pixels are not changed, so faces and burned-in text r
 			if err != nil {
 				return err
 			}
+			reading.options.Output = out
 			found, err := study.Find(cmd.Context(), args[0], &reading.options)
 			if err != nil {
 				return err

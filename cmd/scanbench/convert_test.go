@@ -49,6 +49,15 @@ func TestConvertKeepsVoxelsAndDropsIdentifiers(t *testing.T) {
 	}
 }
 
+func TestConvertDoesNotReadItsOwnOutput(t *testing.T) {
+	in := t.TempDir()
+	markedExport(t, 1, in)
+	first := succeed(t, "convert", in, "--out", filepath.Join(in, "out"))
+	if second := succeed(t, "convert", in, "--out", filepath.Join(in, "out")); second != first {
+		t.Errorf("first %+v, then %+v", first, second)
+	}
+}
+
 func TestConvertedStudiesReadBackApart(t *testing.T) {
 	in, out := t.TempDir(), t.TempDir()
 	markedExport(t, 1, filepath.Join(in, "a"))

@@ -80,7 +80,7 @@ func writeSidecars(folder *output.Folder, stem string, scan *study.Scan, v *volu
 		return err
 	}
 	if b := scan.Acquisition.BValues; scan.Sequence == volume.DWI && len(b) > 0 {
-		return folder.Write(stem+".bval", output.Bytes([]byte(strings.Trim(fmt.Sprint(b), "[]")+"\n")))
+		return folder.Write(stem+".bval", output.Bytes([]byte(strings.Trim(fmt.Sprintf("%.6g", b), "[]")+"\n")))
 	}
 	return nil
 }
@@ -116,13 +116,19 @@ func Frames(ctx context.Context, c *study.Collection, folder *output.Folder) ([]
 // Several studies get a folder each, so that they are still apart when read again.
 func stems(c *study.Collection) iter.Seq2[string, *study.Scan] {
 	return func(yield func(string, *study.Scan) bool) {
+		taken := map[string]bool{} // a DICOM series and its earlier conversion have one name
 		for _, s := range c.Studies {
 			folder := ""
 			if len(c.Studies) > 1 {
 				folder = fmt.Sprintf("study-%d", s.Number)
 			}
 			for _, scan := range s.Scans {
-				if scan.Format != study.Picture && !yield(path.Join(folder, stem(scan)), scan) {
+				name := path.Join(folder, stem(scan))
+				for taken[strings.ToLower(name)] {
+					name += "-copy"
+				}
+				taken[strings.ToLower(name)] = true
+				if scan.Format != study.Picture && !yield(name, scan) {
 					return
 				}
 			}
