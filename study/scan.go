@@ -37,7 +37,7 @@ const (
 type Scan struct {
 	Name   string // unique in its study: the file's name without extension, or "series-3"
 	Format Format
-	Files  []string // with forward slashes, from the path that was opened
+	Files  []string // with forward slashes, starting with the path that was opened
 
 	Grid            volume.Grid
 	Times, Channels int
