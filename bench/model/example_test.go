@@ -28,7 +28,7 @@ func ExampleOpen() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer client.Close()
+	defer func() { _ = client.Close() }()
 
 	reply, err := client.Ask(context.Background(), model.Request{Prompt: encode.Prompt{
 		Messages: []encode.Message{{Role: encode.User, Parts: []encode.Part{{Text: "Fever and a ring-enhancing lesion?"}}}},

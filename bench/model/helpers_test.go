@@ -116,7 +116,7 @@ func askMany(t *testing.T, m Model, questions, workers int) map[int]error {
 }
 
 // serve starts a server that reads each request before it calls handle.
-func serve(t *testing.T, handle http.HandlerFunc) (url string, calls *atomic.Int64) {
+func serve(t testing.TB, handle http.HandlerFunc) (url string, calls *atomic.Int64) {
 	t.Helper()
 	calls = new(atomic.Int64)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

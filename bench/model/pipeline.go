@@ -85,7 +85,7 @@ func (p *pipeline) askAlone(ctx context.Context, id string, line []byte) (Reply,
 			return reply, err
 		case exit.shared: // an earlier request may be to blame; the next process has only this one
 		case !p.answered.Load() && (exit.clean || !p.starts(ctx)):
-			return Reply{}, failuref(fatal, "%v; it must keep running, and answer each line of its input", exit)
+			return Reply{}, failuref(fatal, "%v; mend the command, which must run until its input ends", exit)
 		default:
 			return Reply{}, failuref(crashed, "%v", exit)
 		}

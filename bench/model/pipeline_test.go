@@ -92,7 +92,7 @@ func TestOnlyTheGuiltyRequestFails(t *testing.T) {
 }
 
 func TestABrokenPipelineStopsTheRun(t *testing.T) {
-	for manner, words := range map[string]string{"broken": "ModuleNotFoundError: torch", "silent": "must keep running"} {
+	for manner, words := range map[string]string{"broken": "ModuleNotFoundError: torch", "silent": "until its input ends"} {
 		failed := askMany(t, openPipeline(t, manner, Options{}), 4, 4)
 		for i := range 4 {
 			wantError(t, failed[i], true, words)

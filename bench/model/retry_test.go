@@ -114,6 +114,12 @@ func TestAClosedPortStopsTheRun(t *testing.T) {
 	wantError(t, err, true, "check that the server is running")
 }
 
+func TestASilentHandshakeCountsAsNoConnection(t *testing.T) {
+	if f := new(server).broken(errors.New("net/http: TLS handshake timeout")); f.class != unreachable {
+		t.Errorf("got %#v", f)
+	}
+}
+
 func TestConcurrencyFollowsTheServer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var inFlight, room, refused, most atomic.Int64

@@ -245,7 +245,9 @@ func (s *server) broken(err error) *failure {
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
 		return failuref(fatal, "no secure connection to %s: %s; check the base URL and the server's certificate", s.root.Host, cause)
 	}
-	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
+	// llama.cpp stays silent when it is sent https, and net/http has no type for that error.
+	silent := strings.Contains(cause, "TLS handshake timeout")
+	if op, ok := errors.AsType[*net.OpError](err); silent || ok && (op.Op == "dial" || op.Op == "proxyconnect") {
 		return failuref(unreachable, "cannot reach %s: %s", s.root.Host, cause)
 	}
 	return failuref(fault, "the connection to %s broke: %s", s.root.Host, cause)

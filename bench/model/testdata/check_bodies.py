@@ -18,6 +18,7 @@ from google.genai import types as genai
 from openai.types.batch_create_params import BatchCreateParams as OpenAIBatch
 from openai.types.chat.completion_create_params import CompletionCreateParamsNonStreaming
 
+REQUIRED: Any = typing_extensions.Required
 TYPED_DICTS = {
     "openai": CompletionCreateParamsNonStreaming,
     "openai-batch": OpenAIBatch,
@@ -32,7 +33,7 @@ def check(value: Any, kind: Any, path: str) -> None:
     pydantic would pass unknown keys, and would not look inside an Iterable.
     """
     origin, args = typing.get_origin(kind), typing.get_args(kind)
-    if origin in (typing_extensions.Required, typing.Annotated):
+    if origin in (REQUIRED, typing.Annotated):
         check(value, args[0], path)
     elif origin in (typing.Union, types.UnionType):
         problems = []
@@ -44,7 +45,7 @@ def check(value: Any, kind: Any, path: str) -> None:
         raise ValueError(max(problems, key=lambda problem: problem.index(" ")))  # the deepest
     elif typing_extensions.is_typeddict(kind) and isinstance(value, dict):
         fields = typing_extensions.get_type_hints(kind, include_extras=True)
-        required = {name for name, field in fields.items() if typing.get_origin(field) is typing_extensions.Required}
+        required = {name for name, field in fields.items() if typing.get_origin(field) is REQUIRED}
         if odd := (value.keys() - fields.keys()) | (required - value.keys()):
             raise ValueError(f"{path} has unknown or missing keys: {sorted(odd)}")
         for name, item in value.items():
