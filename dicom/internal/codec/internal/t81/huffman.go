@@ -1,0 +1,130 @@
+package t81
+
+// QuickBits is the length of the longest code that [Table.Quick] finds.
+const QuickBits = 10
+
+// ErrCode is the error for bits that no encoder could have written.
+var ErrCode = Corrupt("an invalid code in a scan")
+
+// A Code is a Huffman code and the extra bits after it, whose number is the low
+// four bits of the symbol (F.1.2.1, F.1.2.2).
+type Code struct {
+	Length uint8 // of both together; 0 if there is no such code
+	Symbol uint8
+	mask   uint16 // as many ones as there are extra bits
+}
+
+func newCode(length int, symbol byte) Code {
+	return Code{Length: uint8(length) + symbol&15, Symbol: symbol, mask: 1<<(symbol&15) - 1}
+}
+
+// Value returns the signed number in the extra bits, given the word that starts
+// with the code (F.2.2.1).
+func (c Code) Value(word uint64) int {
+	mask := int(c.mask)
+	extra := int(word>>(-c.Length&63)) & mask
+	return extra - mask&((2*extra-mask)>>63)
+}
+
+// A Table decodes one set of Huffman codes.
+type Table struct {
+	quick   [1 << QuickBits]Code
+	end     [17]int // by length: one more than the last code
+	offset  [17]int // by length: from a code to its place in symbols
+	symbols [256]byte
+	largest byte
+	defined bool
+}
+
+// Quick returns the code that word starts with, if that is a short one.
+func (t *Table) Quick(word uint64) Code { return t.quick[word>>(64-QuickBits)] }
+
+// Find returns the code that word starts with (F.2.2.3).
+func (t *Table) Find(word uint64) Code {
+	if c := t.Quick(word); c.Length != 0 {
+		return c
+	}
+	for length := QuickBits + 1; length <= 16; length++ {
+		if code := int(word >> (64 - length)); code < t.end[length] {
+			return newCode(length, t.symbols[code+t.offset[length]])
+		}
+	}
+	return Code{}
+}
+
+// build assigns codes to symbols, given how many there are of each length (annex C).
+func (t *Table) build(counts, symbols []byte) error {
+	*t = Table{defined: true}
+	copy(t.symbols[:], symbols)
+	code, next := 0, 0
+	for i, count := range counts {
+		length := i + 1
+		t.offset[length], t.end[length] = next-code, code+int(count)
+		if t.end[length] > 1<<length {
+			return Corrupt("a Huffman table with too many codes")
+		}
+		for ; code < t.end[length]; code, next = code+1, next+1 {
+			t.largest = max(t.largest, symbols[next])
+			if spare := QuickBits - length; spare >= 0 {
+				c := newCode(length, symbols[next])
+				for j := range 1 << spare {
+					t.quick[code<<spare+j] = c
+				}
+			}
+		}
+		code <<= 1
+	}
+	return nil
+}
+
+// Tables holds the Huffman tables of a stream: four for differences (DC), then
+// four for AC coefficients.
+type Tables [2][4]Table
+
+// Reset forgets every table.
+func (ts *Tables) Reset() {
+	for i := range 8 {
+		ts[i/4][i%4].defined = false
+	}
+}
+
+// Read takes the tables in a DHT segment (B.2.4.2).
+func (ts *Tables) Read(body []byte) error {
+	for len(body) > 0 {
+		class, number := nibbles(body[0])
+		if len(body) < 17 || class > 1 || number > 3 {
+			return Corrupt("a malformed Huffman table")
+		}
+		counts, total := body[1:17], 0
+		for _, count := range counts {
+			total += int(count)
+		}
+		if body = body[17:]; total > min(256, len(body)) {
+			return Corrupt("a Huffman table of the wrong length")
+		}
+		if err := ts[class][number].build(counts, body[:total]); err != nil {
+			return err
+		}
+		body = body[total:]
+	}
+	return nil
+}
+
+// DC returns a table for differences.
+func (ts *Tables) DC(number int) (*Table, error) {
+	t, err := ts.table(0, number)
+	if err == nil && t.largest > 16 {
+		return nil, Corrupt("a Huffman table with differences of %d bits", t.largest)
+	}
+	return t, err
+}
+
+// AC returns a table for AC coefficients.
+func (ts *Tables) AC(number int) (*Table, error) { return ts.table(1, number) }
+
+func (ts *Tables) table(class, number int) (*Table, error) {
+	if number > 3 || !ts[class][number].defined {
+		return nil, Corrupt("a scan whose Huffman table is missing")
+	}
+	return &ts[class][number], nil
+}
