@@ -86,5 +86,6 @@ const (
 	tagGEBValue           scan.Tag = 0x0043_1039
 	tagPhilipsBValue      scan.Tag = 0x2001_1003
 	tagUIHBValue          scan.Tag = 0x0065_1009
+	tagUIHGridCount       scan.Tag = 0x0065_1050
 	tagUIHGrid            scan.Tag = 0x0065_1051
 )

@@ -58,9 +58,11 @@ func (f *file) splitMosaic(a *attributes, whole image) {
 // splitGrid unpacks a United Imaging grid, which lists each slice's position
 // and has no more rows of tiles than it needs.
 func (f *file) splitGrid(a *attributes, whole image) {
-	items := a.items(a.private("Image Private Header", tagUIHGrid))
+	const creator = "Image Private Header"
+	items := a.items(a.private(creator, tagUIHGrid))
+	count := a.integer(a.private(creator, tagUIHGridCount), scan.DS, len(items))
 	columns := max(1, int(math.Ceil(math.Sqrt(float64(len(items))))))
-	if !f.tile(whole, len(items), columns, (len(items)+columns-1)/columns) {
+	if count != len(items) || !f.tile(whole, count, columns, (count+columns-1)/columns) {
 		a.fail(errors.New("the list of slices in this grid is missing or wrong; export it with its private tags"))
 		return
 	}

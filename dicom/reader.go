@@ -151,9 +151,6 @@ func (r *frameReader) readNative(dst []byte, frame int) error {
 	} else if r.planar && r.Components > 1 {
 		interleave(dst, r.sampleBytes())
 	}
-	keepBits(dst, r.sampleBytes(), r.stored, r.highBit, r.signed)
-	if r.luminanceChroma() {
-		r.toRGB(dst)
-	}
+	r.normalise(dst)
 	return nil
 }

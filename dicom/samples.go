@@ -6,6 +6,15 @@ import (
 	"slices"
 )
 
+// normalise clears the unused bits of samples that are just as the header
+// describes them, and converts their colour to RGB.
+func (f *format) normalise(b []byte) {
+	keepBits(b, f.sampleBytes(), f.stored, f.highBit, f.signed)
+	if f.luminanceChroma() {
+		f.toRGB(b)
+	}
+}
+
 // swapBytes reverses each whole value of the given width.
 func swapBytes(b []byte, width int) {
 	for ; width > 1 && len(b) >= width; b = b[width:] {

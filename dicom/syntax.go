@@ -6,7 +6,11 @@ import (
 
 	"github.com/scanbench/scanbench/dicom/internal/codec"
 	"github.com/scanbench/scanbench/dicom/internal/codec/htj2k"
+	"github.com/scanbench/scanbench/dicom/internal/codec/jpeg"
 	"github.com/scanbench/scanbench/dicom/internal/codec/jpeg2000"
+	"github.com/scanbench/scanbench/dicom/internal/codec/jpeglossless"
+	"github.com/scanbench/scanbench/dicom/internal/codec/jpegls"
+	"github.com/scanbench/scanbench/dicom/internal/codec/rle"
 )
 
 // A compression is a transfer syntax of the JPEG family.
@@ -17,6 +21,12 @@ type compression struct {
 
 // compressions is keyed by transfer syntax (PS3.6 A).
 var compressions = map[string]compression{
+	"1.2.840.10008.1.2.4.50":  {jpeg.Decode, true},
+	"1.2.840.10008.1.2.4.51":  {jpeg.Decode, true},
+	"1.2.840.10008.1.2.4.57":  {jpeglossless.Decode, false},
+	"1.2.840.10008.1.2.4.70":  {jpeglossless.Decode, false},
+	"1.2.840.10008.1.2.4.80":  {jpegls.Decode, false},
+	"1.2.840.10008.1.2.4.81":  {jpegls.Decode, true},
 	"1.2.840.10008.1.2.4.90":  {jpeg2000.Decode, false},
 	"1.2.840.10008.1.2.4.91":  {jpeg2000.Decode, true},
 	"1.2.840.10008.1.2.4.201": {htj2k.Decode, false},
@@ -24,9 +34,12 @@ var compressions = map[string]compression{
 	"1.2.840.10008.1.2.4.203": {htj2k.Decode, true},
 }
 
+const syntaxRLE = "1.2.840.10008.1.2.5"
+
 // checkSyntax reports pixels that no decoder here can read.
 func (f *format) checkSyntax() error {
-	if _, known := compressions[f.syntax]; !f.pixels.Encapsulated || known && f.allocated <= 16 {
+	_, known := compressions[f.syntax]
+	if !f.pixels.Encapsulated || known && f.allocated <= 16 || f.syntax == syntaxRLE && f.allocated >= 8 {
 		return nil
 	}
 	name := "this transfer syntax"
@@ -38,6 +51,11 @@ func (f *format) checkSyntax() error {
 
 func (f *format) decompress(dst, stream []byte) error {
 	if err := f.checkSyntax(); err != nil {
+		return err
+	}
+	if f.syntax == syntaxRLE {
+		err := rle.Decode(dst, stream, f.Shape, f.sampleBytes())
+		f.normalise(dst)
 		return err
 	}
 	info, err := f.decodeJPEG(dst, stream)

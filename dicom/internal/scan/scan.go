@@ -33,6 +33,7 @@ const (
 
 const (
 	transferSyntax Tag = 0x0002_0010
+	frameGroups    Tag = 0x5200_9230
 
 	preambleLen  = 128
 	readAhead    = 16 << 10 // most headers fit
@@ -241,8 +242,9 @@ func (s *Scanner) untilPixels(c encoding, pixels *Pixels) (misplaced int, err er
 		if err := s.take(c); err != nil {
 			return misplaced, err
 		}
-		// A standard sequence out of order has spilled from a damaged one.
-		if tag < previous && !tag.Private() && s.elements[len(s.elements)-1].IsSequence() {
+		// Disorder in a standard sequence or an enhanced image is no slip of an
+		// old writer: the elements have spilled from a damaged sequence.
+		if tag < previous && !tag.Private() && s.elements[len(s.elements)-1].IsSequence() || misplaced > 0 && tag == frameGroups {
 			return misplaced, errMalformed
 		}
 		previous = tag
