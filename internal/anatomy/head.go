@@ -82,24 +82,11 @@ func newSilhouette(scan *volume.Volume) (silhouette, bool) {
 	return s, s.mask.Count() > 0
 }
 
-// Sample returns a scan's values on a grid, higher where the scan is shown
-// brighter. Where the scan has no value, the result is NaN.
-func Sample(scan *volume.Volume, grid volume.Grid) field.Image {
-	im := field.NewImage(grid.Size)
-	scan.Sample(im.Data, grid, volume.Linear, float32(math.NaN()))
-	if scan.Inverted && scan.Sequence != volume.CT {
-		for i, v := range im.Data {
-			im.Data[i] = -v
-		}
-	}
-	return im
-}
-
 // tissueFloor returns the value of air and the value that parts tissue from it.
 // For MRI that is a tenth of the way up the robust range, as in Smith, "Fast
 // robust automated brain extraction" (2002).
 func tissueFloor(im field.Image, sequence volume.Sequence) (air, floor float32) {
-	values := im.Values(im.Between(-math.MaxFloat32, math.MaxFloat32))
+	values := im.Sample(im.Between(-math.MaxFloat32, math.MaxFloat32), 20000)
 	low, high := field.Quantile(values, 0.02), field.Quantile(values, 0.98)
 	if high == low { // a small thing in a large field
 		high = field.Quantile(values, 1)
@@ -107,7 +94,10 @@ func tissueFloor(im field.Image, sequence volume.Sequence) (air, floor float32) 
 	if sequence == volume.CT && low < airHU && high > airHU {
 		return low, airHU
 	}
-	return low, low + 0.1*(high-low)
+	// Air fills the lowest quarter of a scan, and its noise rarely reaches three
+	// times that quartile.
+	noise := 3 * (field.Quantile(values, 0.25) - low)
+	return low, low + field.Clamp(noise, 0.1*(high-low), 0.2*(high-low))
 }
 
 // bounds returns the box round a mask on s.grid, within the scan.

@@ -1,33 +1,82 @@
 package anomaly
 
-import "github.com/scanbench/scanbench/volume"
+import (
+	"slices"
+
+	"github.com/scanbench/scanbench/volume"
+)
 
 // A cue is one way in which a sequence shows disease.
 type cue struct {
 	sign float32 // +1 for brighter than brain, −1 for darker
-	// specific is set where nothing normal looks so. Such a cue counts even if
-	// the other hemisphere has it too.
-	specific bool
-	weight   float32 // how often it means disease rather than an accident of anatomy
-	word     string
+	kind *kind
+	// weight scales the cue's spots, so that the strongest in a normal head is
+	// about as weak for one cue as for another.
+	weight float64
+	word   string
+	fluid  bool // cerebrospinal fluid looks so too
 }
 
-func cues(sequence volume.Sequence) []cue {
-	switch sequence {
-	case volume.FLAIR:
-		return []cue{{1, true, 1, "bright"}, {-1, false, par("wfd", 0.2), "dark"}}
-	case volume.DWI:
-		return []cue{{1, true, 1, "bright"}}
-	case volume.T1:
-		return []cue{{-1, false, par("wt1", 0.5), "dark"}, {1, false, par("wt1b", 0.5), "bright"}}
-	case volume.T1c:
-		return []cue{{1, false, par("wt1c", 1), "bright"}, {-1, false, par("wt1", 0.5), "dark"}}
-	case volume.T2:
-		return []cue{{1, false, par("wt2", 0.5), "bright"}, {-1, false, par("wt2d", 0.2), "dark"}}
-	case volume.ADC:
-		return []cue{{1, false, par("wadc", 0.2), "bright"}, {-1, false, par("wadcd", 0.5), "dark"}}
-	case volume.CT:
-		return []cue{{1, false, 1, "dense"}, {-1, false, par("wct", 0.5), "lucent"}}
+// A kind is a family of cues that normal anatomy mimics in the same way.
+// Contrasts are in robust standard deviations of brain tissue.
+type kind struct {
+	// ceiling is where more contrast stops meaning more.
+	ceiling float32
+	// normal is the most that healthy tissue reaches deep in the brain. The
+	// other hemisphere excuses no more than that, so disease of both sides or of
+	// the midline still counts.
+	normal float32
+	// outside is what is expected opposite a place where the brain has ended.
+	outside float32
+	// faintest is the least contrast that marks the edge of a lesion.
+	faintest float32
+	// rim is how much less the outermost voxels are believed.
+	rim float32
+	// noise is the scatter of healthy tissue at each scale; 0 skips the scale.
+	noise [scales]float32
+	// texture is how much the other side's own variance excuses at the finest scale.
+	texture float32
+	seed    float32 // the surprise at which a spot starts to count
+	// rival is the share of the strongest spot's strength at which another is
+	// half believed.
+	rival float64
+}
+
+var (
+	// Little that is normal is much brighter than cortex on FLAIR or DWI, so even
+	// small and scattered spots count.
+	specific = &kind{ceiling: 6, normal: 1.5, outside: 1, rim: 0.5, noise: [scales]float32{0.5, 0.4}, texture: 1, seed: 3, rival: 0.01}
+	// Vessels, dura and calcium look like enhancement or blood, but are thin.
+	vascular = &kind{ceiling: 6, normal: 2.5, outside: 1, faintest: 2, rim: 0.25, noise: [scales]float32{0.7, 0.4}, texture: 1, seed: 3, rival: 0.2}
+	// Fluid and grey matter look like oedema or a cavity. Only bulk that the
+	// other side lacks counts, however extreme the values.
+	asymmetric = &kind{ceiling: 2.5, normal: 2.5, outside: 0.3, faintest: 1, rim: 0.5, noise: [scales]float32{0.7, 0.3, 0.15}, texture: 3, seed: 2.4, rival: 0.2}
+)
+
+// cuesOf lists what each sequence can show. Fields: sign, kind, weight, word, fluid.
+var cuesOf = map[volume.Sequence][]cue{
+	volume.T1:    {{-1, asymmetric, 0.5, "dark", true}, {1, vascular, 0.5, "bright", false}},
+	volume.T1c:   {{-1, asymmetric, 0.5, "dark", true}, {1, vascular, 0.5, "bright", false}},
+	volume.T2:    {{1, asymmetric, 0.5, "bright", true}, {-1, asymmetric, 0.2, "dark", false}},
+	volume.FLAIR: {{1, specific, 1, "bright", false}, {-1, asymmetric, 0.2, "dark", true}},
+	volume.DWI:   {{1, specific, 3, "bright", false}},
+	volume.ADC:   {{1, asymmetric, 0.2, "bright", true}, {-1, asymmetric, 0.5, "dark", false}},
+	volume.CT:    {{1, vascular, 0.5, "dense", false}, {-1, asymmetric, 0.5, "lucent", true}},
+}
+
+var otherCues = []cue{{1, asymmetric, 0.3, "bright", false}, {-1, asymmetric, 0.3, "dark", false}}
+
+// fluidShownBy lists MRI sequences by how well they show oedema and cavities.
+var fluidShownBy = []volume.Sequence{volume.T2, volume.T1c, volume.T1, volume.FLAIR, volume.ADC}
+
+// cues returns the cues of one scan of a study. All MRI shows the same fluid, so
+// only the sequence that shows it best is asked.
+func cues(scan *volume.Volume, study []*volume.Volume) []cue {
+	all, ok := cuesOf[scan.Sequence]
+	if !ok {
+		return otherCues
 	}
-	return []cue{{1, false, 0.5, "bright"}, {-1, false, 0.5, "dark"}}
+	better := fluidShownBy[:max(0, slices.Index(fluidShownBy, scan.Sequence))]
+	outdone := slices.ContainsFunc(study, func(v *volume.Volume) bool { return slices.Contains(better, v.Sequence) })
+	return slices.DeleteFunc(slices.Clone(all), func(c cue) bool { return c.fluid && outdone })
 }

@@ -6,81 +6,121 @@ import (
 	"github.com/scanbench/scanbench/internal/field"
 )
 
+// Tissue is compared with the other hemisphere at three scales: as it is, and
+// blurred by about 3 and 6 mm. Blurs are in voxels of twice the survey's step.
+const scales = 3
+
+var (
+	scaleBlur = [scales]float64{0, 0.75, 1.6}
+	// neighbourhood is how widely the other side is consulted. The two sides'
+	// sulci and ventricles match only roughly.
+	neighbourhood = [scales]float64{1.25, 1.25, 1}
+)
+
+const (
+	lowest  = -1  // contrast of the wrong sign is no evidence against a cue
+	plain   = 0.5 // the least contrast of a voxel that is part of a spot
+	outline = 2   // the least surprise of one
+)
+
 // A control is what the other hemisphere leads one to expect, at half the
 // survey's resolution.
 type control struct{ mean, precision field.Image }
 
-func newControl(mean, square field.Image, floor, k float32) control {
-	sigma := float64(par("cs", 1.25))
-	mean, square = mean.Blur(sigma), square.Blur(sigma)
-	c := control{field.NewImage(mean.Size), field.NewImage(mean.Size)}
-	width := mean.Size[0]
-	for row := 0; row < len(mean.Data); row += width {
-		for i := range width {
-			m := mean.Data[row+i]
-			variance := max(0, square.Data[row+i]-m*m)
-			c.mean.Data[row+width-1-i] = m
-			c.precision.Data[row+width-1-i] = 1 / float32(math.Sqrt(float64(floor*floor+k*variance)))
-		}
+// newControl takes healthy values and their squares, and returns the mean and the
+// inverse standard deviation of their neighbourhood, each moved to the other side.
+func newControl(values, squares field.Image, scale int, noise, texture float32) control {
+	c := control{values.Blur(neighbourhood[scale]), squares.Blur(neighbourhood[scale])}
+	for i, mean := range c.mean.Data {
+		variance := field.Clamp(c.precision.Data[i]-float32(mean*mean), 0, math.MaxFloat32)
+		c.precision.Data[i] = 1 / float32(math.Sqrt(float64(float32(noise*noise)+float32(texture*variance))))
 	}
+	c.mean.Flip()
+	c.precision.Flip()
 	return c
 }
 
-func squared(im field.Image) field.Image {
-	out := field.NewImage(im.Size)
-	for i, v := range im.Data {
-		out.Data[i] = v * v
+// surprise sets s.scratch to the number of standard deviations by which each
+// voxel exceeds its control, at the scale where that is most, and returns the
+// voxels where it is over outline. The caller clears them.
+func (s *survey) surprise(v *view, c cue) field.Mask {
+	own, healthy, squares := s.pool(v, c)
+	fine := newControl(healthy, squares, 0, c.kind.noise[0], c.kind.texture)
+	broad := broadSurprise(own, healthy, c.kind)
+	belief := [deep + 1]float32{0, 1 - c.kind.rim, 1 - c.kind.rim/2, 1 - c.kind.rim/4, 1, 1}
+	marked := field.NewMask(s.grid.Size)
+	for _, r := range v.rows {
+		half := own.Size[0] * (r.J/2 + own.Size[1]*(r.K/2))
+		for i := r.Start; i < r.End; i++ {
+			index, n := r.Row+i, half+i/2
+			if c.sign*v.contrast.Data[index] < plain {
+				continue
+			}
+			t := (s.signal(v, c, r.Row, i) - fine.mean.Data[n]) * fine.precision.Data[n]
+			if broad.Data[n] > outline/2 {
+				t = max(t, broad.At(float64(i)/2-0.25, float64(r.J)/2-0.25, float64(r.K)/2-0.25))
+			}
+			if t *= belief[s.depth[index]]; t > outline {
+				s.scratch.Data[index], marked.Data[index] = t, true
+			}
+		}
 	}
-	return out
+	return marked
 }
 
-// surprise returns, for each voxel, by how many standard deviations it exceeds what is expected.
-func (s *survey) surprise(contrast field.Image, seen field.Mask, c cue) (e, t field.Image) {
-	ceiling, limit, outside := par("cap", 6), par("cap", 6), par("out", 1.5)
-	if c.specific {
-		limit, outside = par("lim", 1.5), par("outs", 1)
+// signal returns a voxel's contrast in the direction of a cue.
+func (s *survey) signal(v *view, c cue, row, i int) float32 {
+	value := c.sign * v.contrast.Data[row+i]
+	// The falx, its sinuses and the pineal gland are bright, but lie within 4 mm
+	// of the midline. A lesion there reaches farther to one side.
+	if middle := s.grid.Size[0] / 2; c.kind == vascular && uint(i-middle+2) < 4 && middle > 2 {
+		value = min(value, max(c.sign*v.contrast.Data[row+middle-3], c.sign*v.contrast.Data[row+middle+2]))
 	}
-	dd := uint8(par("dd", 6))
-	low := -par("low", 1)
-	e, normal := field.NewImage(contrast.Size), field.NewImage(contrast.Size)
-	for i, v := range contrast.Data {
-		if seen.Data[i] {
-			e.Data[i] = field.Clamp(c.sign*v, low, ceiling)
-			normal.Data[i] = e.Data[i]
-			if s.depth[i] >= dd {
-				normal.Data[i] = field.Clamp(c.sign*v, low, limit)
+	return field.Clamp(value, lowest, c.kind.ceiling)
+}
+
+// pool averages a cue's signal over blocks of eight voxels: as it is, and as it
+// would be in health, with the squares of that.
+func (s *survey) pool(v *view, c cue) (own, healthy, squares field.Image) {
+	size := [3]int{s.grid.Size[0] / 2, s.grid.Size[1] / 2, s.grid.Size[2] / 2}
+	own, healthy, squares = field.NewImage(size), field.NewImage(size), field.NewImage(size)
+	outside := c.kind.outside
+	for _, r := range v.rows {
+		half := size[0] * (r.J/2 + size[1]*(r.K/2))
+		for i := r.Start; i < r.End; i++ {
+			value, n := s.signal(v, c, r.Row, i), half+i/2
+			own.Data[n] += value
+			// Near the surface, artefacts and vessels are as bright as any disease,
+			// and only their symmetry tells them from it.
+			if value > c.kind.normal && s.depth[r.Row+i] == deep {
+				value = c.kind.normal
 			}
-		} else {
-			normal.Data[i] = outside
+			healthy.Data[n] += value - outside
+			squares.Data[n] += float32(value*value) - float32(outside*outside)
 		}
 	}
-	f0 := par("f0", 0.8)
-	if c.specific {
-		f0 = par("f0s", 0.6)
+	for n := range own.Data {
+		own.Data[n] /= 8
+		healthy.Data[n] = healthy.Data[n]/8 + outside
+		squares.Data[n] = squares.Data[n]/8 + float32(outside*outside)
 	}
-	half := normal.Halve()
-	fine := newControl(half, squared(normal).Halve(), f0, par("fk", 1))
-	sig := float64(par("gs", 0.75))
-	smooth := half.Blur(sig)
-	coarse := newControl(smooth, squared(smooth), par("g0", 0.4), par("gk", 1))
-	broad := e.Halve().Blur(sig)
-	for i, v := range broad.Data {
-		broad.Data[i] = (v - coarse.mean.Data[i]) * coarse.precision.Data[i]
-	}
-	t = field.NewImage(e.Size)
-	rim := [deep + 1]float32{0, par("r1", 0.4), par("r2", 0.7), par("r3", 0.9), 1, 1, 1, 1}
-	if c.specific {
-		rim = [deep + 1]float32{0, par("s1", 0.6), par("s2", 0.8), par("s3", 0.9), 1, 1, 1, 1}
-	}
-	emin, gate := par("emin", 0.5), par("gate", 2)
-	seen.Each(func(index, i, j, k int) {
-		v := e.Data[index]
-		if v < emin {
-			return
+	return own, healthy, squares
+}
+
+// broadSurprise returns the greatest surprise over the blurred scales.
+func broadSurprise(own, healthy field.Image, k *kind) field.Image {
+	most, squares := field.NewImage(own.Size), field.NewImage(own.Size)
+	for scale := 1; scale < scales && k.noise[scale] > 0; scale++ {
+		smooth := healthy.Blur(scaleBlur[scale])
+		for i, v := range smooth.Data {
+			squares.Data[i] = v * v
 		}
-		x, y, z := float64(i)/2-0.25, float64(j)/2-0.25, float64(k)/2-0.25
-		own := (v - fine.mean.At(x, y, z)) * fine.precision.At(x, y, z)
-		t.Data[index] = rim[s.depth[index]] * max(own, min(broad.At(x, y, z), gate*v))
-	})
-	return e, t
+		c := newControl(smooth, squares, scale, k.noise[scale], 1)
+		for i, v := range own.BlurInto(smooth, scaleBlur[scale]).Data {
+			if t := (v - c.mean.Data[i]) * c.precision.Data[i]; t > most.Data[i] {
+				most.Data[i] = t
+			}
+		}
+	}
+	return most
 }

@@ -2,102 +2,112 @@ package anomaly
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 
-	"github.com/scanbench/scanbench/internal/anatomy"
 	"github.com/scanbench/scanbench/internal/field"
 	"github.com/scanbench/scanbench/volume"
 )
 
-// A spot is a connected region that one cue marks.
-type spot struct {
-	sequence volume.Sequence
-	cue      cue
-	strength float64
-	voxels   []int32
-	shares   []float32
-}
-
-var Debug func(s volume.Grid, w field.Image)
-
-func (s *survey) spots(scans []*volume.Volume, brain *anatomy.Brain) []spot {
-	var all []spot
-	for _, scan := range scans {
-		contrast, seen := s.contrast(scan, brain.Stripped)
-		for _, c := range cues(scan.Sequence) {
-			e, t := s.surprise(contrast, seen, c)
-			lo, hi := par("tlo", 2), par("thi", 3)
-			for _, part := range t.Between(lo, math.MaxFloat32).Components() {
-				mass := float32(0)
-				var values []float32
-				part.Each(func(index, _, _, _ int) {
-					if t.Data[index] > hi {
-						mass += t.Data[index] - hi
-						values = append(values, e.Data[index])
-					}
-				})
-				if mass == 0 {
-					continue
-				}
-				sp := spot{sequence: scan.Sequence, cue: c, strength: float64(c.weight*mass) * s.step * s.step * s.step / 1000}
-				edge := min(field.Quantile(values, 0.75)*par("half", 0.5), par("edgemax", 3))
-				part.Each(func(index, _, _, _ int) {
-					sp.voxels = append(sp.voxels, int32(index))
-					sp.shares = append(sp.shares, field.Clamp(0.5+(e.Data[index]/edge-1)*par("soft", 1.5), 0, 1))
-				})
-				all = append(all, sp)
-			}
-		}
-	}
-	slices.SortStableFunc(all, func(a, b spot) int { return cmp.Compare(b.strength, a.strength) })
-	return all
-}
-
-// A finding is a connected abnormal region.
+// A finding is a connected abnormal region, on however many sequences it shows.
 type finding struct {
-	strength float64
-	area     profile
+	strength float64 // of its strongest spot
 	reason   string
+	area     profile // mm², weighed by belief
 }
 
-func (s *survey) findings(spots []spot, axis axis) []finding {
+// Strengths that matter.
+const (
+	trace   = 0.03 // below it a spot is noise
+	notable = 0.15 // the strongest spots of normal heads reach about this
+	bulky   = 2    // a mass, which may have a core that looks different
+)
+
+// A chart joins spots into one map of the lesion.
+type chart struct {
+	weight field.Image // the share of each voxel that is believed to be lesion
+	owner  []uint16    // 1 + the rank of the strongest spot that marks the voxel
+}
+
+// maxSpots is far more than levels can show, and fits chart.owner.
+const maxSpots = 2000
+
+func (c chart) mark(index, rank int, weight float32) {
+	if weight > c.weight.Data[index] {
+		c.weight.Data[index] = weight
+		c.owner[index] = cmp.Or(c.owner[index], uint16(rank+1))
+	}
+}
+
+// findings joins the spots, which are sorted, and returns the strongest first.
+func (s *survey) findings(spots []spot, a axis) []finding {
 	if len(spots) == 0 {
 		return nil
 	}
-	weight, owner := field.NewImage(s.grid.Size), make([]int32, s.grid.Len())
-	for n, sp := range spots {
-		rel := float64(par("rel", 0.1))
-		if sp.cue.specific {
-			rel = float64(par("rels", 0.01))
-		}
-		bar := rel * spots[0].strength
-		trust := float32(sp.strength * sp.strength / (sp.strength*sp.strength + bar*bar))
-		for i, index := range sp.voxels {
-			if w := trust * sp.shares[i]; w > 0 {
-				weight.Data[index] = max(weight.Data[index], w)
-				if owner[index] == 0 {
-					owner[index] = int32(n + 1)
-				}
-			}
-		}
-	}
-	if Debug != nil {
-		Debug(s.grid, weight)
+	spots = spots[:min(len(spots), maxSpots)]
+	c := s.newChart(spots)
+	if spots[0].strength > bulky {
+		c.fillCores(spots)
 	}
 	var found []finding
-	for _, part := range weight.Between(0.02, 1).Components() {
-		f, lead := finding{area: axis.newProfile()}, int32(math.MaxInt32)
+	for _, part := range c.weight.Between(0.02, 1).Components() {
+		area, lead := a.newProfile(), len(spots)
 		part.Each(func(index, i, j, k int) {
-			lead = min(lead, owner[index])
-			axis.add(f.area, s.grid.Affine.Apply(volume.Vec{float64(i), float64(j), float64(k)}), float64(weight.Data[index])*s.step*s.step*s.step)
+			lead = min(lead, int(c.owner[index]))
+			at := s.grid.Affine.Apply(volume.Vec{float64(i), float64(j), float64(k)})
+			a.add(area, at, float64(c.weight.Data[index])*s.step*s.step*s.step)
 		})
-		f.area = f.area.smooth(float64(par("sm", 1.2)))
-		sp := spots[lead-1]
-		f.strength, f.reason = sp.strength, fmt.Sprintf("%s on %s %.2f", sp.cue.word, sp.sequence, sp.strength)
-		found = append(found, f)
+		// The blur hides the gaps between the survey's layers.
+		found = append(found, finding{spots[lead-1].strength, spots[lead-1].reason, area.smooth(0.6 * s.step / a.step)})
 	}
 	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Compare(b.strength, a.strength) })
 	return found
+}
+
+// newChart believes each spot by its strength beside the strongest.
+func (s *survey) newChart(spots []spot) chart {
+	c := chart{s.scratch, make([]uint16, s.grid.Len())}
+	// A fresh infarct matters more than the old white-matter damage round it.
+	old := 1.0
+	if i := slices.IndexFunc(spots, func(sp spot) bool { return sp.sequence == volume.DWI }); i >= 0 {
+		old = 1 - 0.7*credence(spots[i].strength)
+	}
+	for rank, sp := range spots {
+		doubt := sp.kind.rival * spots[0].strength / sp.strength
+		belief := 1 / (1 + doubt*doubt)
+		if sp.sequence != volume.DWI {
+			belief *= old
+		}
+		for i, index := range sp.voxels {
+			// Opposite a bright lesion, normal brain seems dark by comparison.
+			if across := s.opposite(index); sp.kind != asymmetric || c.weight.Data[across] < 0.5 || int(c.owner[across]) > rank {
+				c.mark(index, rank, float32(belief)*sp.shares[i])
+			}
+		}
+	}
+	return c
+}
+
+// credence rises from 0 to 1 with a strength, and is a half at notable.
+func credence(strength float64) float64 {
+	return strength * strength / (strength*strength + notable*notable)
+}
+
+// fillCores adds the cyst or necrosis that a mass is wrapped round: weaker spots
+// within its hollows, and whatever it encloses in a slice.
+func (c chart) fillCores(spots []spot) {
+	sure := c.weight.Between(0.4, 1)
+	hull := sure.Close(6)
+	for rank, sp := range spots {
+		if sp.kind == specific || sp.strength < 0.005*spots[0].strength {
+			continue
+		}
+		for i, index := range sp.voxels {
+			if hull.Data[index] && sp.shares[i] > 0.5 {
+				sure.Data[index] = true
+				c.mark(index, rank, sp.shares[i])
+			}
+		}
+	}
+	ring := sure.Close(1.5)
+	ring.FillSlices().Minus(ring).Dilate(1).Each(func(index, _, _, _ int) { c.mark(index, len(spots)-1, 0.8) })
 }

@@ -1,5 +1,9 @@
 // Package anomaly chooses the levels of a study that are most likely to show
 // disease, without a mask, a template or a trained model.
+//
+// Each hemisphere is the control for the other. Voxels that surprise their
+// control form spots, spots join into findings, and levels go through the widest
+// sections of the findings. docs/lesion-strategy.md has the measurements.
 package anomaly
 
 import (
@@ -15,70 +19,123 @@ type Level struct {
 	Reason   string  // for people; it must not reach a prompt
 }
 
+const coverage = "coverage"
+
 // Levels returns count levels along a unit normal, most telling first: distinct
-// findings, then coverage.
+// findings, then coverage. A head with no finding gets an even spread.
 func Levels(scans []*volume.Volume, brain *anatomy.Brain, normal volume.Vec, count int) []Level {
-	return Many(scans, brain, normal, count)[0]
+	a, found := find(scans, brain, normal)
+	return choose(a, found, count)
 }
 
-func Many(scans []*volume.Volume, brain *anatomy.Brain, normal volume.Vec, counts ...int) (out [][]Level) {
+func find(scans []*volume.Volume, brain *anatomy.Brain, normal volume.Vec) (axis, []finding) {
 	s := newSurvey(brain)
 	low, high := brain.Span(normal)
-	a := axis{normal, low, s.step / 2, int((high-low)/(s.step/2)) + 1}
-	found := s.findings(s.spots(scans, brain), a)
-	for _, count := range counts {
-		out = append(out, choose(a, found, count))
-	}
-	return out
+	a := newAxis(normal, low, high, s.step/2)
+	return a, s.findings(s.spots(scans), a)
+}
+
+// A chooser takes levels one at a time, each for what it adds to those before.
+type chooser struct {
+	axis
+	found  []finding
+	total  profile   // the area of all findings together
+	shown  []float64 // the largest section of each finding so far
+	levels []Level
 }
 
 func choose(a axis, found []finding, count int) []Level {
-	var levels []Level
-	total := a.newProfile()
+	c := &chooser{axis: a, found: found, total: a.newProfile(), shown: make([]float64, len(found))}
 	for _, f := range found {
-		for n, v := range f.area {
-			total[n] += v
+		for n, area := range f.area {
+			c.total[n] += area
 		}
 	}
-	shown, gap := make([]float64, len(found)), a.newProfile()
-	for n := range gap {
-		gap[n] = math.Inf(1)
+	if count > 0 && len(found) > 0 && found[0].strength > trace {
+		widest, _ := c.total.peak()
+		c.take(c.position(widest))
 	}
-	_, most := total.peak()
-	for len(levels) < count {
-		gain := a.newProfile()
-		for i, f := range found {
-			_, top := f.area.peak()
-			w := 1.0
-			if len(levels) > 0 {
-				w = math.Pow(top/most, float64(par("pw", 0.5))-1)
-			}
-			for n, v := range f.area {
-				gain[n] += w * max(0, v-shown[i]) / most
-			}
+	// One level in four is kept for coverage, since the findings may all be wrong.
+	const worthwhile = 0.2
+	for len(c.levels) > 0 && len(c.levels) < count-count/4 {
+		best, gain := c.gains().peak()
+		if gain*credence(found[0].strength) < worthwhile {
+			break
 		}
-		for n := range gain {
-			if len(levels) > 0 {
-				gain[n] += float64(par("hedge", 0.3)) * total[n] / max(most, 1e-9) * min(1, gap[n]/float64(par("hgap", 12)))
-			}
-			u := (float64(n) + 0.5) / float64(a.count)
-			gain[n] += float64(par("cover", 0.1)) * 4 * u * (1 - u) * min(1, gap[n]/40)
-			if gap[n] < float64(par("mingap", 3)) {
-				gain[n] = 0
-			}
-		}
-		best, _ := gain.peak()
-		reason, lead := "coverage", 0.0
-		for i, f := range found {
-			if f.area[best]-shown[i] > lead {
-				reason, lead = f.reason, f.area[best]-shown[i]
-			}
-			shown[i] = max(shown[i], f.area[best])
-		}
-		for n := range gap {
-			gap[n] = min(gap[n], math.Abs(float64(n-best))*a.step)
-		}
-		levels = append(levels, Level{a.position(best), reason})
+		c.take(c.position(best))
 	}
-	return levels
+	for _, slot := range spread(c.first, c.position(c.count-1), c.levels, count-len(c.levels)) {
+		c.show(Level{c.settle(slot), coverage})
+	}
+	return c.levels
+}
+
+// gains returns what each level would add, where 1 is as much as the first gave.
+func (c *chooser) gains() profile {
+	gain := c.newProfile()
+	_, most := c.total.peak()
+	if most == 0 {
+		return gain
+	}
+	for i, f := range c.found {
+		// A second lesion tells more than its area says, however small it is.
+		_, widest := f.area.peak()
+		worth := math.Pow(widest/most, -0.3) / most
+		for n, area := range f.area {
+			if area > c.shown[i] {
+				gain[n] += worth * (area - c.shown[i])
+			}
+		}
+	}
+	// The outlines are estimates, so a section nearly as wide as the widest may be
+	// the wider in truth. It is worth a level if it is far enough away to differ.
+	const hedge, nearestMM = 0.8, 3
+	apart := max(10, c.total.width()*c.step/2)
+	for n, area := range c.total {
+		gap := math.Inf(1)
+		for _, level := range c.levels {
+			gap = min(gap, math.Abs(c.position(n)-level.Position))
+		}
+		gain[n] += hedge * math.Pow(area/most, 4) * min(1, gap/apart)
+		if gap < nearestMM {
+			gain[n] = 0
+		}
+	}
+	return gain
+}
+
+// take adds a level, named for the finding that is largest in it.
+func (c *chooser) take(position float64) {
+	level, largest := Level{position, coverage}, 0.0
+	for _, f := range c.found {
+		if area := f.area[c.nearest(position)]; area > largest {
+			level.Reason, largest = f.reason, area
+			if f.strength < notable {
+				level.Reason = "uncertain: " + f.reason
+			}
+		}
+	}
+	c.show(level)
+}
+
+func (c *chooser) show(level Level) {
+	for i, f := range c.found {
+		c.shown[i] = max(c.shown[i], f.area[c.nearest(level.Position)])
+	}
+	c.levels = append(c.levels, level)
+}
+
+// settle returns the place in a slot that shows most, or else its centre.
+func (c *chooser) settle(s slot) float64 {
+	const slack, trifle = 0.25, 0.02
+	best, most := s.centre, trifle
+	if len(c.levels) == 0 || c.levels[0].Reason == coverage {
+		return best
+	}
+	for n, gain := range c.gains() {
+		if off := math.Abs(c.position(n)-s.centre) / (slack * s.width); off <= 1 && gain*(1-off/2) > most {
+			best, most = c.position(n), gain*(1-off/2)
+		}
+	}
+	return best
 }

@@ -16,6 +16,16 @@ type axis struct {
 // A profile has a value for each level of an axis.
 type profile []float64
 
+// newAxis centres levels step mm apart on the range from low to high.
+func newAxis(normal volume.Vec, low, high, step float64) axis {
+	count := int((high-low)/step+1e-6) + 1
+	return axis{normal, (low + high - step*float64(count-1)) / 2, step, count}
+}
+
+func (a axis) nearest(position float64) int {
+	return min(max(int(math.Round((position-a.first)/a.step)), 0), a.count-1)
+}
+
 func (a axis) newProfile() profile { return make(profile, a.count) }
 
 func (a axis) position(level int) float64 { return a.first + a.step*float64(level) }
@@ -50,4 +60,15 @@ func (p profile) peak() (level int, value float64) {
 		}
 	}
 	return level, p[level]
+}
+
+// width returns the number of levels with over half the highest value.
+func (p profile) width() (levels float64) {
+	_, highest := p.peak()
+	for _, v := range p {
+		if v > highest/2 {
+			levels++
+		}
+	}
+	return levels
 }

@@ -8,28 +8,25 @@ import (
 	"github.com/scanbench/scanbench/volume"
 )
 
-var P = map[string]float32{}
-
-func par(name string, def float32) float32 {
-	if v, ok := P[name]; ok {
-		return v
-	}
-	return def
-}
-
 // A survey is a grid in the head's own frame. It is centred on the mirror plane,
 // so the voxel opposite another is found by counting its row from the other end.
 type survey struct {
+	brain  *anatomy.Brain
 	grid   volume.Grid // every size is even
-	step   float64     // mm
+	step   float64     // mm: 2 for a human head
 	inside field.Mask
-	depth  []uint8 // voxels from the outside, up to deep
+	depth  []uint8 // 0 outside the brain, then 1 to 3 through its rim, then shallow, then deep
+
+	scratch field.Image // all zeros between uses
 }
 
-const deep = 7
+const (
+	shallow = 4
+	deep    = 5 // over a centimetre from the surface
+)
 
 func newSurvey(brain *anatomy.Brain) *survey {
-	s := &survey{step: 0.8 * brain.Grid.Affine[0][0]}
+	s := &survey{brain: brain, step: 0.8 * brain.Grid.Affine[0][0]}
 	axes, origin := [3]volume.Vec{brain.Right, brain.Front, brain.Up}, brain.Centre
 	for a, axis := range axes {
 		low, high := brain.Span(axis)
@@ -43,54 +40,81 @@ func newSurvey(brain *anatomy.Brain) *survey {
 	}
 	s.grid.Affine = volume.NewAffine(axes[0].Scale(s.step), axes[1].Scale(s.step), axes[2].Scale(s.step), origin)
 	s.inside = brain.MaskOn(s.grid)
-	s.depth = make([]uint8, s.grid.Len())
-	layer := s.inside
-	for d := range deep {
-		layer.Each(func(index, _, _, _ int) { s.depth[index]++ })
-		layer = s.inside.Erode(float64(d) + 1.2)
-	}
+	s.depth = s.inside.Depth(1.2, 2.2, 3.2, 5.2)
+	s.scratch = field.NewImage(s.grid.Size)
 	return s
 }
 
-// contrast returns how far each voxel of a scan lies above the brain round it,
-// in robust standard deviations of brain tissue, and the voxels that have a value.
-func (s *survey) contrast(scan *volume.Volume, stripped bool) (field.Image, field.Mask) {
-	im := anatomy.Sample(scan, s.grid)
-	seen := im.Between(-math.MaxFloat32, math.MaxFloat32)
-	if stripped {
-		seen = seen.Minus(im.Between(-math.SmallestNonzeroFloat32, 0).Dilate(1))
+// opposite returns the index of a voxel's mirror image.
+func (s *survey) opposite(index int) int {
+	width := s.grid.Size[0]
+	return index - 2*(index%width) + width - 1
+}
+
+// A view is one scan as the survey sees it.
+type view struct {
+	sequence volume.Sequence
+	// contrast is how far each voxel lies above the brain round it, in robust
+	// standard deviations of brain tissue. It fades to 0 beyond seen.
+	contrast field.Image
+	seen     field.Mask // the brain, where this scan shows it
+	rows     []field.Run
+	typical  []float32 // an even sample of contrast
+}
+
+// The scatter of brain tissue is held to a range, so that a smooth scan does not
+// make trifles stand out, nor a scan with strong grey-white contrast hide disease.
+const (
+	leastScatter, mostScatter = 0.06, 0.2 // of the brain's level, for MRI
+	leastScatterHU            = 3
+)
+
+// look returns a scan's view, and false if the scan shows none of the brain.
+func (s *survey) look(scan *volume.Volume) (*view, bool) {
+	im := anatomy.SampleWithin(scan, s.grid, s.inside)
+	v := &view{sequence: scan.Sequence, seen: s.shown(im, scan.Sequence)}
+	if v.rows = v.seen.Runs(); len(v.rows) == 0 {
+		return nil, false
 	}
-	if scan.Sequence == volume.CT {
-		seen = seen.Minus(im.Between(-30, 100).Not().And(seen).Dilate(1.5))
-	}
-	seen = seen.And(s.inside)
-	trend := im.Trend(seen)
-	level := field.Quantile(im.Sample(seen, 2000), 0.5)
+	trend, level := im.Trend(v.seen), field.Quantile(im.Sample(v.seen, 2000), 0.5)
 	relative := scan.Sequence != volume.CT && level > 0
 	shade := make([]float32, im.Size[0])
-	for row := range im.Size[1] * im.Size[2] {
-		trend.Row(shade, row%im.Size[1], row/im.Size[1])
-		line, valid := im.Data[row*len(shade):][:len(shade)], seen.Data[row*len(shade):][:len(shade)]
-		for i, v := range line {
-			switch {
-			case !valid[i]:
-				line[i] = 0
-			case relative:
-				line[i] = v/field.Clamp(shade[i], level/3, 3*level) - 1
-			default:
-				line[i] = v - shade[i]
+	for _, r := range v.rows {
+		trend.Row(shade[:r.End], r.J, r.K)
+		values, out := im.Data[r.Row:][:r.End], s.scratch.Data[r.Row:][:r.End]
+		for i := r.Start; i < r.End; i++ {
+			if relative {
+				out[i] = values[i]/field.Clamp(shade[i], level/3, 3*level) - 1
+			} else {
+				out[i] = values[i] - shade[i]
 			}
 		}
 	}
-	im = im.Blur(float64(par("blur", 0.5)))
-	_, spread := field.MedianSpread(im.Sample(seen, 4000))
+	v.contrast = s.scratch.BlurInto(im, 0.5)
+	clear(s.scratch.Data)
+	_, scatter := field.MedianSpread(v.contrast.Sample(v.seen, 4000))
 	if relative {
-		spread = field.Clamp(spread, par("minsp", 0.06), par("maxsp", 0.2))
-	} else {
-		spread = max(spread, 3)
+		scatter = field.Clamp(scatter, leastScatter, mostScatter)
+	} else if scan.Sequence == volume.CT {
+		scatter = max(scatter, leastScatterHU)
 	}
-	for i := range im.Data {
-		im.Data[i] /= spread
+	if !(scatter > 0) {
+		return nil, false
 	}
-	return im, seen
+	v.contrast.Scale(1 / scatter)
+	v.typical = v.contrast.Sample(v.seen, 4000)
+	return v, true
+}
+
+// shown returns the brain without what a scan cannot say of it: what lies beyond
+// the scan or its own skull-stripping, and on CT bone, calcium, air and their blur.
+func (s *survey) shown(im field.Image, sequence volume.Sequence) field.Mask {
+	seen := im.Between(-math.MaxFloat32, math.MaxFloat32)
+	switch {
+	case sequence == volume.CT:
+		seen = seen.Minus(seen.Minus(im.Between(-30, 100)).Dilate(1.5))
+	case s.brain.Stripped:
+		seen = seen.Minus(im.Between(-math.SmallestNonzeroFloat32, 0).Dilate(1))
+	}
+	return seen.And(s.inside)
 }

@@ -4,9 +4,11 @@ import "math"
 
 // Blur returns im convolved with a Gaussian of standard deviation sigma, cut at
 // 2.5 sigma. The outermost voxels repeat beyond the box.
-func (im Image) Blur(sigma float64) Image {
+func (im Image) Blur(sigma float64) Image { return im.BlurInto(NewImage(im.Size), sigma) }
+
+// BlurInto is Blur that overwrites and returns out, another image of im's size.
+func (im Image) BlurInto(out Image, sigma float64) Image {
 	kernel := gaussian(sigma)
-	out := NewImage(im.Size)
 	width, area := im.Size[0], im.Size[0]*im.Size[1]
 	slice, row := make([]float32, area), make([]float32, width+2*(len(kernel)-1))
 	for k := range im.Size[2] {
@@ -66,20 +68,4 @@ func addPair(dst, a, b []float32, weight float32) {
 	for i := range dst {
 		dst[i] += float32(weight * (a[i] + b[i])) // the conversion forbids fusing, so all machines agree
 	}
-}
-
-// Halve returns the mean of each block of eight voxels. A last odd layer is dropped.
-func (im Image) Halve() Image {
-	out := NewImage([3]int{im.Size[0] / 2, im.Size[1] / 2, im.Size[2] / 2})
-	width, area := im.Size[0], im.Size[0]*im.Size[1]
-	for row := range out.Size[1] * out.Size[2] {
-		near := im.Data[2*(row%out.Size[1])*width+2*(row/out.Size[1])*area:]
-		a, b, c, d := near[:width], near[width:][:width], near[area:][:width], near[area+width:][:width]
-		dst := out.Data[row*out.Size[0]:][:out.Size[0]]
-		for i := range dst {
-			left, right := (a[2*i]+b[2*i])+(c[2*i]+d[2*i]), (a[2*i+1]+b[2*i+1])+(c[2*i+1]+d[2*i+1])
-			dst[i] = (left + right) / 8
-		}
-	}
-	return out
 }

@@ -4,8 +4,10 @@
 //
 // The first axis varies fastest, as in package volume. Voxels are taken to be
 // cubes, and lengths are in voxels. Operations return a new image and leave
-// their receiver as it was.
+// their receiver as it was, unless they say otherwise.
 package field
+
+import "slices"
 
 // An Image is a box of numbers.
 type Image struct {
@@ -45,6 +47,16 @@ func cell(x float64, count, stride int) (offset, next int, weight float32) {
 }
 
 func lerp(a, b, t float32) float32 { return a + float32(t*(b-a)) }
+
+// Scale multiplies every voxel by factor, in place.
+func (im Image) Scale(factor float32) { scale(im.Data, im.Data, factor) }
+
+// Flip reverses the first axis, in place.
+func (im Image) Flip() {
+	for row := range slices.Chunk(im.Data, max(1, im.Size[0])) {
+		slices.Reverse(row)
+	}
+}
 
 // Between returns the voxels whose value is above low and at most high.
 func (im Image) Between(low, high float32) Mask {

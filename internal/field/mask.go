@@ -71,7 +71,22 @@ func (m Mask) Bounds() (first, last [3]int, ok bool) {
 	return first, last, len(runs) > 0
 }
 
-// A run is a stretch of voxels along the first axis, from start up to end.
+// A Run is a stretch of voxels along the first axis, from Start up to End. Row
+// is the index in Data of voxel (0, J, K).
+type Run struct{ Start, End, J, K, Row int }
+
+// Runs returns the voxels of m as runs, in storage order, for loops too hot for Each.
+func (m Mask) Runs() []Run {
+	runs, _ := m.runs()
+	out := make([]Run, len(runs))
+	for n, r := range runs {
+		row := int(r.row)
+		out[n] = Run{int(r.start), int(r.end), row % m.Size[1], row / m.Size[1], row * m.Size[0]}
+	}
+	return out
+}
+
+// A run is a Run in less space.
 type run struct{ row, start, end int32 }
 
 // runs returns the runs of m in storage order, and the index of the first run

@@ -3,6 +3,7 @@ package field
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // Dilate returns the voxels within radius of a voxel of m.
@@ -21,6 +22,19 @@ func (m Mask) Open(radius float64) Mask { return pack(m).erode(radius).dilate(ra
 func (m Mask) Close(radius float64) Mask {
 	margin := int(radius)
 	return packWithin(m, margin).dilate(radius).erode(radius).unpackWithin(margin)
+}
+
+// Depth returns 0 for a voxel outside m, and otherwise 1 plus the number of the
+// radii, at most 254, whose erosion it outlasts.
+func (m Mask) Depth(radii ...float64) []uint8 {
+	depth, outside := slices.Clone(raw(m.Data)), pack(m).not()
+	for _, radius := range radii {
+		layer := raw(outside.dilate(radius).not().unpack().Data)
+		for i := range depth {
+			depth[i] += layer[i]
+		}
+	}
+	return depth
 }
 
 // bitmap is a mask with 64 voxels to a word, in which a whole row moves at once.

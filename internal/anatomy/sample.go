@@ -1,0 +1,49 @@
+package anatomy
+
+import (
+	"math"
+
+	"github.com/scanbench/scanbench/internal/field"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// Sample returns a scan's values on a grid, higher where the scan is shown
+// brighter. Where the scan has no value, the result is NaN.
+func Sample(scan *volume.Volume, grid volume.Grid) field.Image {
+	im := field.NewImage(grid.Size)
+	scan.Sample(im.Data, grid, volume.Linear, float32(math.NaN()))
+	return upright(im, scan)
+}
+
+// SampleWithin is Sample for a caller that needs only the voxels of a mask on the
+// grid, and their neighbours in each slice. Other voxels may be left NaN.
+func SampleWithin(scan *volume.Volume, grid volume.Grid, within field.Mask) field.Image {
+	const rows = 8 // sampled together: fewer would pay more for each call than they save
+	im, width, nan := field.NewImage(grid.Size), grid.Size[0], float32(math.NaN())
+	for i := range im.Data {
+		im.Data[i] = nan
+	}
+	values := make([]float32, rows*width)
+	for runs := within.Runs(); len(runs) > 0; {
+		band, last := runs[0], runs[0].J
+		for ; len(runs) > 0 && runs[0].K == band.K && runs[0].J < band.J+rows; runs = runs[1:] {
+			band.Start, band.End, last = min(band.Start, runs[0].Start), max(band.End, runs[0].End), runs[0].J
+		}
+		band.Start, band.End = max(0, band.Start-1), min(width, band.End+1)
+		shift := volume.Affine{{1, 0, 0, float64(band.Start)}, {0, 1, 0, float64(band.J)}, {0, 0, 1, float64(band.K)}}
+		part := volume.Grid{Size: [3]int{band.End - band.Start, last + 1 - band.J, 1}, Affine: grid.Affine.Mul(shift)}
+		scan.Sample(values[:part.Len()], part, volume.Linear, nan)
+		for j := range part.Size[1] {
+			copy(im.Data[band.Row+j*width+band.Start:], values[j*part.Size[0]:][:part.Size[0]])
+		}
+	}
+	return upright(im, scan)
+}
+
+// upright undoes MONOCHROME1. Hounsfield units mean the same however they are shown.
+func upright(im field.Image, scan *volume.Volume) field.Image {
+	if scan.Inverted && scan.Sequence != volume.CT {
+		im.Scale(-1)
+	}
+	return im
+}
