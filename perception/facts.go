@@ -1,5 +1,7 @@
 package perception
 
+import "github.com/scanbench/scanbench/volume"
+
 // Findings are what a mask and its scans show, as a radiologist would describe
 // it and never diagnose.
 type Findings struct {
@@ -7,16 +9,34 @@ type Findings struct {
 	Count    int     `json:"count"`
 	VolumeML float64 `json:"volume_ml"` // of all non-zero voxels
 	// Side is left or right when over 80% lies on that side of the head's own
-	// midline, and otherwise bilateral. It is empty for an empty mask.
+	// midline, and otherwise bilateral. It is empty for an empty mask, and
+	// unknown where a file does not say how the patient lay.
 	Side    string   `json:"side"`
 	Lesions []Lesion `json:"lesions,omitempty"` // largest first
+
+	// MidlineShiftMM is positive towards the patient's right. It is nil where
+	// the lesions are too small to shift the midline, or it cannot be seen.
+	MidlineShiftMM *float64 `json:"midline_shift_mm,omitempty"`
 }
 
-// A Lesion is one connected part of a mask.
+// A Lesion is one connected part of a mask. Oedema that the labels name is
+// measured apart, and joins no two lesions.
 type Lesion struct {
-	Side     string  `json:"side"`
-	Region   string  `json:"region"`
-	VolumeML float64 `json:"volume_ml"`
+	Side        string     `json:"side"`
+	Region      string     `json:"region"` // empty where the scans cannot tell
+	VolumeML    float64    `json:"volume_ml"`
+	DiametersMM [3]float64 `json:"diameters_mm"` // along its principal axes, longest first
+	Shape       string     `json:"shape,omitempty"`
+	OedemaML    float64    `json:"oedema_ml,omitempty"`
+
+	AbutsVentricle bool `json:"abuts_ventricle,omitempty"`
+	ReachesCortex  bool `json:"reaches_cortex,omitempty"`
+
+	// The rest is measured in the hundred largest lesions, and is empty where
+	// the sequence that would show it is missing.
+	Signal      map[volume.Sequence]string `json:"signal,omitempty"`      // such as hypointense or hyperdense
+	Enhancement string                     `json:"enhancement,omitempty"` // none, patchy, solid or ring
+	Restriction string                     `json:"restriction,omitempty"` // none, partial, throughout or central
 }
 
 // An Audit says how much of a mask's lesions some images really show.

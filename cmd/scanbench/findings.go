@@ -1,0 +1,101 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scanbench/scanbench/bench/suite"
+	"github.com/scanbench/scanbench/perception"
+	"github.com/scanbench/scanbench/study"
+)
+
+func init() { commands = append(commands, findingsCommand) }
+
+type findingsFlags struct {
+	study  studyFlags
+	labels map[string]string
+	atlas  string
+	json   bool
+}
+
+func findingsCommand() *cobra.Command {
+	var f findingsFlags
+	cmd := &cobra.Command{
+		Use:   "findings PATH --mask FILE",
+		Short: "Describe a mask's lesions as a radiologist would, without a diagnosis",
+		Long: `Findings writes the text that the oracle arm gets: the count, side, region, size
+and signal of the lesions in a mask, measured in the study's scans.`,
+		Example: `  scanbench findings study/ --mask lesion.nii.gz
+  scanbench findings study/ --mask seg.nii.gz --labels 2=oedema,3=enhancing --json
+  scanbench findings study/ --mask lesion.nii.gz --atlas aal.nii.gz`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	f.study.register(cmd)
+	cmd.Flags().StringVar(&f.study.options.Mask, "mask", "", "the lesion mask `FILE`: NIfTI or DICOM SEG, on any grid")
+	cmd.Flags().StringToStringVar(&f.labels, "labels", nil, "name the mask's values, as `VALUE=NAME` pairs such as 1=oedema,2=enhancing")
+	cmd.Flags().StringVar(&f.atlas, "atlas", "", "name regions by this atlas `FILE`, which is registered to the scans")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the measurements too, as JSON")
+	_ = cmd.MarkFlagRequired("mask")
+	return cmd
+}
+
+func (f *findingsFlags) run(cmd *cobra.Command, path string) error {
+	for value := range f.labels {
+		if _, err := strconv.ParseFloat(strings.TrimSpace(value), 64); err != nil {
+			return usageErrorf("--labels: %q is not a mask value; write it as 1=oedema,2=enhancing", value)
+		}
+	}
+	st, err := study.Open(cmd.Context(), path, &f.study.options)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = st.Close() }() // it was only read
+	exam, err := f.examine(cmd, st)
+	if err != nil {
+		return err
+	}
+	for _, warning := range append(st.Warnings(), exam.Warnings()...) {
+		warn(cmd, "%s", warning)
+	}
+	for _, failure := range st.Failures() {
+		warn(cmd, "%v", failure)
+	}
+	if f.json {
+		out := json.NewEncoder(cmd.OutOrStdout())
+		out.SetIndent("", "  ")
+		err = out.Encode(exam.Findings())
+	} else {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), exam.Findings().Text)
+	}
+	if failed := len(st.Failures()); err == nil && failed > 0 {
+		return partialErrorf("the findings lack %d of the study's files or series, which could not be read", failed)
+	}
+	return err
+}
+
+func (f *findingsFlags) examine(cmd *cobra.Command, st *study.Study) (*perception.Exam, error) {
+	mask, err := study.ReadMask(cmd.Context(), f.study.options.Mask)
+	if err != nil {
+		return nil, err
+	}
+	opts := perception.Options{Labels: f.labels}
+	if f.atlas != "" {
+		if opts.Atlas, err = suite.ReadAtlas(cmd.Context(), f.atlas); err != nil {
+			return nil, err
+		}
+	}
+	scans, err := st.Volumes(cmd.Context())
+	if err != nil {
+		return nil, err
+	}
+	exam, err := perception.Examine(scans, mask, opts)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.study.options.Mask, err)
+	}
+	return exam, nil
+}

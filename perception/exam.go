@@ -1,0 +1,143 @@
+package perception
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/scanbench/scanbench/internal/anatomy"
+	"github.com/scanbench/scanbench/perception/internal/lesion"
+	"github.com/scanbench/scanbench/perception/internal/tissue"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// An Atlas names regions. It must be registered to the scans, on any grid.
+type Atlas struct {
+	Labels *volume.Volume
+	Names  map[int]string
+}
+
+// Options say how to read a mask. The zero value works.
+type Options struct {
+	// Labels name the mask's values, as in "2": "oedema". Only two roles are
+	// taken from a name, oedema and enhancing, and no name is ever repeated.
+	Labels map[string]string
+
+	// Atlas names the region of each lesion that it covers.
+	Atlas *Atlas
+}
+
+// An Exam is a mask, measured against its scans. It is safe for concurrent use.
+type Exam struct {
+	mask     *lesion.Map
+	head     *tissue.Head // nil for an empty mask
+	oriented bool
+	lesions  []examined // as in mask.Lesions
+	warnings []string
+}
+
+// Examine measures the lesions of a mask, which may have any grid and any
+// values. A mask of probabilities is cut at a half. It is an error if the mask
+// misses the scans.
+func Examine(scans []*volume.Volume, mask *volume.Volume, opts Options) (*Exam, error) {
+	if err := validate(scans, mask, opts.Atlas); err != nil {
+		return nil, err
+	}
+	m, err := lesion.Split(mask, opts.Labels)
+	if err != nil {
+		return nil, err
+	}
+	e := &Exam{mask: m}
+	e.oriented = !mask.Unoriented && !slices.ContainsFunc(scans, func(v *volume.Volume) bool { return v.Unoriented })
+	if m.Soft {
+		e.warn("the mask holds fractions, so it is taken to be where they reach 0.5")
+	}
+	if len(m.All) == 0 {
+		return e, nil
+	}
+	if err := e.place(scans); err != nil {
+		return nil, err
+	}
+	for i, l := range m.Lesions {
+		e.lesions = append(e.lesions, e.examine(l, opts.Atlas, i < mostLooks))
+	}
+	if opts.Atlas != nil && !slices.ContainsFunc(e.lesions, func(l examined) bool { return l.fromAtlas }) {
+		e.warn("the atlas names no region at any lesion; check that it is registered to the scans")
+	}
+	return e, nil
+}
+
+// Warnings returns what was guessed or could not be told.
+func (e *Exam) Warnings() []string { return slices.Clone(e.warnings) }
+
+func (e *Exam) warn(text string) { e.warnings = append(e.warnings, text) }
+
+func validate(scans []*volume.Volume, mask *volume.Volume, atlas *Atlas) error {
+	switch {
+	case mask == nil:
+		return errors.New("there is no mask to describe")
+	case len(scans) == 0:
+		return errors.New("a mask needs a scan to lie on, and the study has none")
+	case atlas != nil && atlas.Labels == nil:
+		return errors.New("the atlas has no volume of labels")
+	case atlas != nil:
+		if err := atlas.Labels.Validate(); err != nil {
+			return fmt.Errorf("the atlas: %w", err)
+		}
+	}
+	for _, scan := range scans {
+		if err := scan.Validate(); err != nil {
+			return fmt.Errorf("the %s scan: %w", scan.Sequence, err)
+		}
+	}
+	return nil
+}
+
+// place finds the brain, and checks that the mask lies on it.
+func (e *Exam) place(scans []*volume.Volume) error {
+	const cure = "check that it is this study's, and registered to it"
+	points := e.mask.Points(e.mask.All, 500)
+	covered := 0.0
+	for _, scan := range scans {
+		covered = max(covered, shareOf(tissue.Values(scan, points), func(v float32) bool { return !math.IsNaN(float64(v)) }))
+	}
+	if covered < 0.25 {
+		return errors.New("the mask lies outside the scans; " + cure)
+	}
+	brain, err := anatomy.FindBrain(scans)
+	if err != nil {
+		return err
+	}
+	e.head = tissue.New(scans, brain, e.mask)
+	inBrain := shareOf(points, brain.Contains)
+	switch brainML := float64(brain.Mask().Count()) * brain.Grid.Affine.Det() / 1000; {
+	case inBrain < 0.05 && e.head.InAir(points):
+		return errors.New("the mask lies in the empty space round the head; " + cure)
+	case inBrain < 0.5:
+		e.warn("most of the mask lies outside the brain; " + cure)
+	case e.mask.ML(e.mask.All) > 0.7*brainML:
+		e.warn("the mask covers most of the brain; check that it outlines lesions, and not the brain itself")
+	}
+	if !e.oriented {
+		e.warn("a file does not say how the patient lay, so the findings give no side or region")
+	} else if !brain.Whole {
+		e.warn("the scans cover only part of the brain, so no region is named without an atlas")
+	}
+	return nil
+}
+
+// shareOf returns the share of items that pass a test, or 0 if there are none.
+func shareOf[T any](items []T, passes func(T) bool) float64 {
+	return float64(countOf(items, passes)) / float64(max(1, len(items)))
+}
+
+func countOf[T any](items []T, passes func(T) bool) int {
+	count := 0
+	for _, item := range items {
+		if passes(item) {
+			count++
+		}
+	}
+	return count
+}

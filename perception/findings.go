@@ -1,0 +1,187 @@
+package perception
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/scanbench/scanbench/perception/internal/lesion"
+	"github.com/scanbench/scanbench/perception/internal/region"
+	"github.com/scanbench/scanbench/perception/internal/tissue"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// The sides.
+const (
+	left        = "left"
+	right       = "right"
+	bilateral   = "bilateral"
+	unknownSide = "unknown"
+)
+
+// mostLooks bounds the number of lesions whose signal is measured.
+const mostLooks = 100
+
+// examined is a lesion with what its description needs beyond the record.
+type examined struct {
+	Lesion
+	look      tissue.Look
+	extends   []string // other regions that hold a good part of it
+	fromAtlas bool
+}
+
+// Findings describes the mask.
+func (e *Exam) Findings() *Findings {
+	f := &Findings{Count: len(e.lesions), VolumeML: rounded(e.mask.ML(e.mask.All), 4)}
+	for _, l := range e.lesions {
+		l.Signal = maps.Clone(l.Signal)
+		f.Lesions = append(f.Lesions, l.Lesion)
+	}
+	if f.Count > 0 {
+		f.Side = e.side(e.mask.Points(e.mask.All, 20000))
+		f.MidlineShiftMM = e.midlineShift(f.VolumeML)
+	}
+	f.Text = report(e.lesions, f)
+	return f
+}
+
+func (e *Exam) midlineShift(volumeML float64) *float64 {
+	const leastML = 10 // beside a smaller lesion, an off-centre septum is the patient's own
+	if !e.oriented || volumeML < leastML {
+		return nil
+	}
+	mm, found := e.head.Shift()
+	if !found {
+		return nil
+	}
+	mm = rounded(mm, 1)
+	return &mm
+}
+
+func (e *Exam) examine(l *lesion.Lesion, atlas *Atlas, look bool) examined {
+	points := e.mask.Points(l.Body, 4000)
+	x := examined{Lesion: Lesion{
+		Side: e.side(points), VolumeML: rounded(e.mask.ML(l.Body), 4), OedemaML: rounded(e.mask.ML(l.Oedema), 4),
+	}}
+	diameters := e.mask.Diameters(l.Body)
+	x.Shape = e.mask.Shape(l.Body, diameters)
+	for i, mm := range diameters {
+		x.DiametersMM[i] = rounded(mm, 1)
+	}
+	regions := ranked(e.regions(points))
+	if e.knowsRegions() {
+		x.AbutsVentricle, x.ReachesCortex = e.head.AbutsVentricle(points), e.reachesCortex(points)
+	}
+	if named := ranked(atlas.regions(points)); named != nil {
+		regions, x.fromAtlas = named, true
+	}
+	if regions != nil {
+		x.Region, x.extends = regions[0], regions[1:]
+	}
+	if look {
+		x.note(e.head.Look(l))
+	}
+	return x
+}
+
+func (x *examined) note(look tissue.Look) {
+	x.look, x.Signal = look, map[volume.Sequence]string{}
+	for _, s := range look.Signals {
+		x.Signal[s.Sequence] = toneWord(s)
+	}
+	x.Enhancement = map[tissue.Extent]string{
+		tissue.Nowhere: "none", tissue.Partly: "patchy", tissue.Throughout: "solid", tissue.Rim: "ring",
+	}[look.Enhancement]
+	x.Restriction = map[tissue.Extent]string{
+		tissue.Nowhere: "none", tissue.Partly: "partial", tissue.Throughout: "throughout", tissue.Centre: "central",
+	}[look.Restriction]
+}
+
+func (e *Exam) side(points []volume.Vec) string {
+	if !e.oriented {
+		return unknownSide
+	}
+	switch share := e.leftShare(points); {
+	case share > 0.8:
+		return left
+	case share < 0.2:
+		return right
+	}
+	return bilateral
+}
+
+func (e *Exam) leftShare(points []volume.Vec) float64 {
+	return shareOf(points, func(p volume.Vec) bool { return e.head.Local(p)[0] < 0 })
+}
+
+func (e *Exam) knowsRegions() bool { return e.oriented && e.head.Whole }
+
+// regions returns the share of the points that lies in each region. Points that
+// are mostly outside the brain have none.
+func (e *Exam) regions(points []volume.Vec) map[string]float64 {
+	if !e.knowsRegions() || shareOf(points, e.nearBrain) < 0.2 {
+		return nil
+	}
+	shares := map[string]float64{}
+	for _, p := range points {
+		shares[e.head.Space.Name(p)] += 1 / float64(len(points))
+	}
+	return shares
+}
+
+// nearBrain allows for a lesion on the surface, which the brain's mask may skirt.
+func (e *Exam) nearBrain(p volume.Vec) bool {
+	const reachMM = 15
+	return e.head.Contains(p) || e.head.Contains(p.Add(e.head.Centre.Sub(p).Unit().Scale(reachMM)))
+}
+
+// regions returns the share of the named points that lies in each region.
+func (a *Atlas) regions(points []volume.Vec) map[string]float64 {
+	if a == nil {
+		return nil
+	}
+	shares, named := map[string]float64{}, 0.0
+	for _, value := range tissue.Values(a.Labels, points) {
+		if value > 0 {
+			if name := a.Names[int(value+0.5)]; name != "" {
+				shares[name]++
+				named++
+			}
+		}
+	}
+	if named < 0.1*float64(len(points)) {
+		return nil
+	}
+	for name := range shares {
+		shares[name] /= named
+	}
+	return shares
+}
+
+// ranked returns the region with the largest share, and up to two more that
+// hold a fifth each.
+func ranked(shares map[string]float64) []string {
+	names := slices.SortedFunc(maps.Keys(shares), func(a, b string) int {
+		return cmp.Or(cmp.Compare(shares[b], shares[a]), cmp.Compare(a, b))
+	})
+	for i, name := range names {
+		if i == 3 || i > 0 && shares[name] < 0.2 {
+			return names[:i]
+		}
+	}
+	return names
+}
+
+// reachesCortex looks for the lesion in the outermost few millimetres of a lobe.
+func (e *Exam) reachesCortex(points []volume.Vec) bool {
+	const cortexMM = 5 // its thickness, and the fluid over it that the brain's mask takes in
+	return shareOf(points, func(p volume.Vec) bool {
+		return e.head.Depth(p) < cortexMM && region.HasCortex(e.head.Space.Name(p))
+	}) > 0.02 && shareOf(points, e.head.Contains) > 0.2
+}
+
+func rounded(v float64, places int) float64 {
+	scale := math.Pow10(places)
+	return math.Round(v*scale)/scale + 0 // adding 0 turns −0 into 0
+}

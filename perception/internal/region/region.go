@@ -1,0 +1,146 @@
+// Package region names the part of the brain in which a point lies, from the
+// head's own frame and a few rules of anatomy. It needs no atlas file.
+//
+// As in Talairach and Tournoux's proportional grid (1988), a brain is stretched
+// along its own axes to a standard size. Boundaries are planes and ellipsoids in
+// that space, so near one the name may be that of the neighbour.
+package region
+
+import (
+	"math"
+
+	"github.com/scanbench/scanbench/internal/anatomy"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// The regions.
+const (
+	Frontal      = "frontal lobe"
+	Parietal     = "parietal lobe"
+	Temporal     = "temporal lobe"
+	Occipital    = "occipital lobe"
+	Insula       = "insula"
+	BasalGanglia = "basal ganglia"
+	Thalamus     = "thalamus"
+	Callosum     = "corpus callosum"
+	Cerebellum   = "cerebellum"
+	Brainstem    = "brainstem"
+)
+
+// The standard brain, in millimetres from the anterior commissure. It has the
+// size of the MNI 152 average, in whose coordinates landmarks are usually given.
+const (
+	halfWidth   = 72.0
+	back, front = -106.0, 73.0
+	middle, top = 10.0, 83.0 // the heights of the centroid and the vertex
+)
+
+// A Space maps RAS millimetres to the standard brain.
+type Space struct{ volume.Affine }
+
+// NewSpace fits the standard brain to b. Height is taken from the centroid to
+// the vertex, since scans end at any level of the brainstem.
+func NewSpace(b *anatomy.Brain) Space {
+	half := b.Grid.Affine[0][0] / 4 // Span stops at the centres of voxels
+	left, right := b.Span(b.Right)
+	behind, ahead := b.Span(b.Front)
+	_, above := b.Span(b.Up)
+	var s Space
+	set := func(row int, axis volume.Vec, scale, from, to float64) {
+		s.Affine[row] = [4]float64{scale * axis[0], scale * axis[1], scale * axis[2], to - scale*from}
+	}
+	set(0, b.Right, 2*halfWidth/(right-left+2*half), b.Right.Dot(b.Centre), 0)
+	set(1, b.Front, (front-back)/(ahead-behind+2*half), behind-half, back)
+	set(2, b.Up, (top-middle)/(math.Abs(above-b.Up.Dot(b.Centre))+half), b.Up.Dot(b.Centre), middle)
+	return s
+}
+
+// Name returns the region at a point in RAS millimetres.
+func (s Space) Name(p volume.Vec) string {
+	p = s.Apply(p)
+	p[0] = math.Abs(p[0])
+	x, y, z := p[0], p[1], p[2]
+	switch {
+	case inEllipsoid(p, volume.Vec{10, -18, 7}, volume.Vec{14, 17, 12}):
+		return Thalamus
+	case inEllipsoid(p, volume.Vec{23, 1, 2}, volume.Vec{12, 22, 14}), // the lentiform nucleus
+		inEllipsoid(p, volume.Vec{13, 11, 7}, volume.Vec{9, 15, 17}): // the head of the caudate
+		return BasalGanglia
+	case z < -3 && brainstemAxis.distance(p) < 15:
+		return Brainstem
+	case y < -26-0.25*x && z < tentorium(x, y): // behind the petrous ridge
+		return Cerebellum
+	case x < 12 && callosalArch.distance(volume.Vec{0, y, z}) < 5:
+		return Callosum
+	case inEllipsoid(p, volume.Vec{37, 2, 2}, volume.Vec{8, 27, 16}):
+		return Insula
+	}
+	return lobe(x, y, z)
+}
+
+func lobe(x, y, z float64) string {
+	// The occipital lobe reaches further forwards on the medial surface, along
+	// the calcarine sulcus, and less far towards the vertex.
+	occipital := -50 - 18*ramp(x, 20, 42) - 0.85*max(0, z-12-18*ramp(x, 20, 42))
+	sylvian := min(20, -1-0.6*y) // the fissure climbs backwards from the temporal pole
+	orbital := y > 26 || y > 4 && x < 22
+	central := -38 + 0.5*x // the sulcus runs forwards as it leaves the midline
+	switch {
+	case y < occipital:
+		return Occipital
+	case z < sylvian && !orbital && (x > 18 || z < 2):
+		return Temporal
+	case y < central:
+		return Parietal
+	}
+	return Frontal
+}
+
+// tentorium returns the height of the cerebellum's roof, a tent that slopes
+// from the top of the vermis down to the transverse sinuses.
+func tentorium(x, y float64) float64 {
+	return max(-25, 1-0.6*x-0.5*max(0, -60-y)-0.5*max(0, y+48))
+}
+
+// Midline reports whether a region lies astride the midline.
+func Midline(name string) bool { return name == Brainstem || name == Callosum }
+
+// HasCortex reports whether a region is covered by cerebral cortex.
+func HasCortex(name string) bool {
+	return name == Frontal || name == Parietal || name == Temporal || name == Occipital || name == Insula
+}
+
+// FromVentricle returns how far a point of the standard brain lies from the
+// usual course of the nearer lateral ventricle, from frontal horn to atrium.
+func FromVentricle(p volume.Vec) float64 {
+	p[0] = math.Abs(p[0])
+	return ventricleAxis.distance(p)
+}
+
+var (
+	brainstemAxis = path{{0, -23, -8}, {0, -27, -32}, {0, -41, -58}, {0, -46, -90}}
+	callosalArch  = path{{0, 25, 3}, {0, 19, 16}, {0, 0, 25}, {0, -25, 26}, {0, -39, 16}}
+	ventricleAxis = path{{14, 24, 5}, {8, 8, 16}, {12, -15, 24}, {21, -35, 19}, {28, -46, 8}, {27, -60, 6}}
+)
+
+// A path is a line through some points.
+type path []volume.Vec
+
+func (line path) distance(p volume.Vec) float64 {
+	least := math.Inf(1)
+	for i, from := range line[:len(line)-1] {
+		step, offset := line[i+1].Sub(from), p.Sub(from)
+		away := offset.Sub(step.Scale(ramp(offset.Dot(step), 0, step.Dot(step))))
+		least = min(least, away.Dot(away))
+	}
+	return math.Sqrt(least)
+}
+
+// ramp rises from 0 at low to 1 at high.
+func ramp(v, low, high float64) float64 { return max(0, min(1, (v-low)/(high-low))) }
+
+func inEllipsoid(p, centre, radii volume.Vec) bool {
+	d := p.Sub(centre)
+	d = volume.Vec{d[0] / radii[0], d[1] / radii[1], d[2] / radii[2]}
+	return d.Dot(d) <= 1
+}

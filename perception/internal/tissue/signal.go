@@ -1,0 +1,171 @@
+package tissue
+
+import (
+	"math"
+
+	"github.com/scanbench/scanbench/internal/field"
+	"github.com/scanbench/scanbench/perception/internal/lesion"
+	"github.com/scanbench/scanbench/volume"
+)
+
+// A Tone is a lesion's brightness beside normal brain.
+type Tone int
+
+// The tones.
+const (
+	Dark Tone = iota
+	Similar
+	Bright
+	Mixed
+)
+
+// A Signal is how a lesion looks in one sequence.
+type Signal struct {
+	Sequence volume.Sequence
+	Tone     Tone
+	Median   float64 // in the scan's own units: HU for CT
+}
+
+// An Extent says which part of a lesion shows a sign.
+type Extent int
+
+// The extents.
+const (
+	Unknown Extent = iota // the scans cannot tell
+	Nowhere
+	Partly
+	Throughout
+	Rim
+	Centre
+)
+
+// A Look is what the scans show of one lesion.
+type Look struct {
+	Signals     []Signal // in the order of the scans, without those that miss the lesion
+	Enhancement Extent
+	Unpaired    bool // there is no T1 before contrast, so what seems to enhance may be bright of itself
+	Restriction Extent
+	Enhancing   []volume.Vec // points spread through the part that enhances
+	PointMM3    float64      // the volume that each stands for
+}
+
+// Look measures a lesion's body in every scan.
+func (h *Head) Look(l *lesion.Lesion) Look {
+	p := newPatch(h.lesions, l.Body)
+	near := h.normalNear(h.lesions.Points(l.Body, 24))
+	var look Look
+	contrasts := map[volume.Sequence][]float32{}
+	for _, s := range h.scans {
+		values := p.sample(s.Volume)
+		known := finite(values)
+		normal := finite(keep(s.normal, func(i int) bool { return near[i] }))
+		if 2*len(known) <= len(values) || len(normal) < 10 {
+			continue
+		}
+		level := field.Quantile(normal, 0.5)
+		if level <= s.floor {
+			continue
+		}
+		for i, value := range values {
+			values[i] = s.contrast(value, level)
+		}
+		contrasts[s.Sequence] = values
+		look.Signals = append(look.Signals, Signal{s.Sequence, toneOf(finite(values)), float64(field.Quantile(known, 0.5))})
+	}
+	var centre []bool
+	if after := contrasts[volume.T1c]; after != nil {
+		enhancing := p.enhancing(contrasts[volume.T1], after)
+		look.Enhancement, centre = p.pattern(enhancing)
+		look.Unpaired = contrasts[volume.T1] == nil
+		look.Enhancing, look.PointMM3 = p.points(enhancing), math.Abs(p.Affine.Det())
+	}
+	look.Restriction = restriction(contrasts[volume.DWI], contrasts[volume.ADC], centre)
+	return look
+}
+
+// normalNear picks the normal tissue round some points and round their mirror
+// images, which shares their coil shading and their mix of grey and white matter.
+func (h *Head) normalNear(points []volume.Vec) []bool {
+	const reachMM, enough = 20.0, 60
+	low, high := h.folded(points[0]), h.folded(points[0])
+	for _, p := range points {
+		for a, v := range h.folded(p) {
+			low[a], high[a] = min(low[a], v), max(high[a], v)
+		}
+	}
+	near, count := make([]bool, len(h.normal)), 0
+	for reach := reachMM; count < enough && reach < 400; reach *= 2 {
+		for i, p := range h.normal {
+			p = h.folded(p)
+			if !near[i] && p[2] > low[2]-reach && p[2] < high[2]+reach && p[1] > low[1]-reach && p[1] < high[1]+reach &&
+				p[0] > low[0]-reach && p[0] < high[0]+reach {
+				near[i] = true
+				count++
+			}
+		}
+	}
+	return near
+}
+
+// folded returns a point in the head's frame, with both sides laid on the right.
+func (h *Head) folded(p volume.Vec) volume.Vec {
+	p = h.Local(p)
+	p[0] = math.Abs(p[0])
+	return p
+}
+
+// contrast returns how far a value lies above a normal level, as a share of it.
+func (s *scan) contrast(value, level float32) float32 {
+	if s.Sequence == volume.CT {
+		const scaleHU = 40 // so that the 4 HU which the eye can just tell count as visible
+		return (value - level) / scaleHU
+	}
+	return (value - level) / (level - s.floor)
+}
+
+// The least contrast that is called hyper- or hypointense, and one that is plain at a glance.
+const visible, marked = 0.1, 0.2
+
+func toneOf(contrasts []float32) Tone {
+	low, median, high := field.Quantile(contrasts, 0.25), field.Quantile(contrasts, 0.5), field.Quantile(contrasts, 0.75)
+	switch {
+	case low < -marked && high > marked:
+		return Mixed
+	case median > visible, high > marked && median > 0:
+		return Bright
+	case median < -visible, low < -marked && median < 0:
+		return Dark
+	}
+	return Similar
+}
+
+// restriction needs both maps to say yes: T2 shines through on DWI, and blood
+// is dark on ADC. Centre marks the part within a ring of enhancement, or is nil.
+func restriction(dwi, adc []float32, centre []bool) Extent {
+	if dwi == nil || adc == nil {
+		return Unknown
+	}
+	restricted := make([]bool, len(dwi))
+	for i := range dwi {
+		restricted[i] = dwi[i] > marked && adc[i] < -visible
+	}
+	switch all := share(restricted); {
+	case centre != nil && share(keep(restricted, func(i int) bool { return centre[i] })) > 0.5:
+		return Centre
+	case all > 0.4:
+		return Throughout
+	case all > 0.15:
+		return Partly
+	}
+	return Nowhere
+}
+
+func share(flags []bool) float64 {
+	count := 0
+	for _, set := range flags {
+		if set {
+			count++
+		}
+	}
+	return float64(count) / float64(max(1, len(flags)))
+}
