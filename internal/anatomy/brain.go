@@ -106,20 +106,11 @@ func (b *Brain) Reflect(p volume.Vec) volume.Vec {
 // brain's voxels.
 func (b *Brain) Span(direction volume.Vec) (low, high float64) {
 	origin, step := direction.Dot(b.Grid.Affine.Column(3)), direction.Scale(b.Grid.Affine[0][0])
-	first, width := true, b.Grid.Size[0]
-	for row := range b.Grid.Size[1] * b.Grid.Size[2] {
-		line := b.Inside[row*width:][:width]
-		start, end := slices.Index(line, true), width-1
-		if start < 0 {
-			continue
-		}
-		for !line[end] {
-			end--
-		}
-		base := origin + step[1]*float64(row%b.Grid.Size[1]) + step[2]*float64(row/b.Grid.Size[1])
-		p, q := base+step[0]*float64(start), base+step[0]*float64(end)
-		if first {
-			low, high, first = p, p, false
+	for n, r := range b.Mask().Runs() {
+		base := origin + step[1]*float64(r.J) + step[2]*float64(r.K)
+		p, q := base+step[0]*float64(r.Start), base+step[0]*float64(r.End-1)
+		if n == 0 {
+			low, high = p, p
 		}
 		low, high = min(low, p, q), max(high, p, q)
 	}
@@ -148,17 +139,19 @@ func position(g *volume.Grid, i, j, k int) volume.Vec {
 func (b *Brain) MaskOn(grid volume.Grid) field.Mask {
 	toVoxel, _ := b.Grid.Affine.Inverse()
 	m, size := toVoxel.Mul(grid.Affine), b.Grid.Size
-	out, step := field.NewMask(grid.Size), m.Column(0)
+	out := field.NewMask(grid.Size)
+	// Indices are stepped in fixed point, with a half added so that they round.
+	const one = 1 << 32
+	fixed := func(v volume.Vec) (x, y, z int64) { return int64(v[0] * one), int64(v[1] * one), int64(v[2] * one) }
+	dx, dy, dz := fixed(m.Column(0))
 	for row := range grid.Size[1] * grid.Size[2] {
-		start := m.Apply(volume.Vec{0, float64(row % grid.Size[1]), float64(row / grid.Size[1])})
+		x, y, z := fixed(m.Apply(volume.Vec{0, float64(row % grid.Size[1]), float64(row / grid.Size[1])}).Add(volume.Vec{0.5, 0.5, 0.5}))
 		line := out.Data[row*grid.Size[0]:][:grid.Size[0]]
 		for n := range line {
-			// Adding 1.5 and taking 1 away rounds, also just below zero.
-			t := float64(n)
-			i, j, k := int(start[0]+t*step[0]+1.5)-1, int(start[1]+t*step[1]+1.5)-1, int(start[2]+t*step[2]+1.5)-1
-			if uint(i) < uint(size[0]) && uint(j) < uint(size[1]) && uint(k) < uint(size[2]) {
+			if i, j, k := int(x>>32), int(y>>32), int(z>>32); uint(i) < uint(size[0]) && uint(j) < uint(size[1]) && uint(k) < uint(size[2]) {
 				line[n] = b.Inside[i+size[0]*(j+size[1]*k)]
 			}
+			x, y, z = x+dx, y+dy, z+dz
 		}
 	}
 	return out

@@ -169,13 +169,15 @@ func (c *cranium) solid(m field.Mask) field.Mask {
 // mend returns the brain with the bites filled that a lesion at its surface has
 // taken out. The skull is symmetric, so they show against the mirror image.
 func (c *cranium) mend(b *Brain) field.Mask {
-	inside, mirrored := b.Mask(), field.NewMask(c.grid.Size)
-	inside.Each(func(_, i, j, k int) {
-		if index, ok := nearest(c.grid, b.Reflect(position(&c.grid, i, j, k))); ok {
-			mirrored.Data[index] = true
-		}
-	})
-	bites := mirrored.Close(1).Minus(inside).Open(c.voxels(gyrus))
+	origin := b.Reflect(c.grid.Affine.Column(3))
+	step := func(a int) volume.Vec {
+		return b.Reflect(c.grid.Affine.Column(3).Add(c.grid.Affine.Column(a))).Sub(origin)
+	}
+	inside, mirrored := b.Mask(), b.MaskOn(volume.Grid{Size: c.grid.Size, Affine: volume.NewAffine(step(0), step(1), step(2), origin)})
+	bites := mirrored.Minus(inside).Open(c.voxels(gyrus))
+	if bites.Count() == 0 {
+		return inside
+	}
 	return c.solid(inside.Or(bites))
 }
 

@@ -40,20 +40,13 @@ func findMirror(c *cranium, inside field.Mask) (centre, right volume.Vec) {
 		low, high = c.air, 2*c.level-c.air
 	}
 	for i, v := range c.image.Data {
-		image.Data[i] = low
-		if v > low {
-			image.Data[i] = min(v, high)
-		}
+		image.Data[i] = field.Clamp(v, low, high)
 	}
 	image = image.Blur(1)
-	for i, unseen := range c.unseen.Data {
-		if unseen {
-			image.Data[i] = float32(math.NaN())
-		}
-	}
+	c.unseen.Each(func(index, _, _, _ int) { image.Data[index] = float32(math.NaN()) })
 	region, centroid := inside.Dilate(c.voxels(7.5)).Minus(c.unseen), centroidOf(inside)
-	coarse := newSymmetry(image, region, centroid, c.step, 400)
-	fine := newSymmetry(image, region, centroid, c.step, 2500)
+	coarse := newSymmetry(image, region, centroid, c.step, 300)
+	fine := newSymmetry(image, region, centroid, c.step, 1800)
 
 	best, least := pose{}, coarse.cost(pose{})
 	for yaw := -float64(maxYaw); yaw <= maxYaw; yaw += stride {
@@ -69,9 +62,11 @@ func findMirror(c *cranium, inside field.Mask) (centre, right volume.Vec) {
 }
 
 func centroidOf(m field.Mask) volume.Vec {
-	var sum [3]int
-	m.Each(func(_, i, j, k int) { sum[0], sum[1], sum[2] = sum[0]+i, sum[1]+j, sum[2]+k })
-	return volume.Vec{float64(sum[0]), float64(sum[1]), float64(sum[2])}.Scale(1 / float64(m.Count()))
+	var sum volume.Vec
+	for _, r := range m.Runs() {
+		sum = sum.Add(volume.Vec{float64(r.Start+r.End-1) / 2, float64(r.J), float64(r.K)}.Scale(float64(r.End - r.Start)))
+	}
+	return sum.Scale(1 / float64(m.Count()))
 }
 
 // newSymmetry probes region at about count points of a lattice centred on the
@@ -155,7 +150,7 @@ func (b *Brain) setFrame() {
 		return // the shape of a slab says nothing of the head's pitch
 	}
 	var ff, fu, uu float64
-	b.Mask().Each(func(_, i, j, k int) {
+	b.Mask().Lattice(8000, func(_, i, j, k int) {
 		p := b.Local(position(&b.Grid, i, j, k))
 		ff, fu, uu = ff+p[1]*p[1], fu+p[1]*p[2], uu+p[2]*p[2]
 	})

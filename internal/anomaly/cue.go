@@ -28,8 +28,8 @@ type kind struct {
 	normal float32
 	// outside is what is expected opposite a place where the brain has ended.
 	outside float32
-	// faintest is the least contrast that marks the edge of a lesion.
-	faintest float32
+	// edge is the range of contrast in which the edge of a lesion may lie.
+	edge [2]float32
 	// rim is how much less the outermost voxels are believed.
 	rim float32
 	// noise is the scatter of healthy tissue at each scale; 0 skips the scale.
@@ -45,12 +45,12 @@ type kind struct {
 var (
 	// Little that is normal is much brighter than cortex on FLAIR or DWI, so even
 	// small and scattered spots count.
-	specific = &kind{ceiling: 6, normal: 1.5, outside: 1, rim: 0.5, noise: [scales]float32{0.5, 0.4}, texture: 1, seed: 3, rival: 0.01}
+	specific = &kind{ceiling: 6, normal: 1.5, outside: 1, edge: [2]float32{0.5, 3}, rim: 0.5, noise: [scales]float32{0.5, 0.4}, texture: 1, seed: 3, rival: 0.01}
 	// Vessels, dura and calcium look like enhancement or blood, but are thin.
-	vascular = &kind{ceiling: 6, normal: 2.5, outside: 1, faintest: 2, rim: 0.25, noise: [scales]float32{0.7, 0.4}, texture: 1, seed: 3, rival: 0.2}
+	vascular = &kind{ceiling: 6, normal: 2.5, outside: 1, edge: [2]float32{2, 6}, rim: 0.25, noise: [scales]float32{0.7, 0.4}, texture: 1, seed: 3, rival: 0.2}
 	// Fluid and grey matter look like oedema or a cavity. Only bulk that the
 	// other side lacks counts, however extreme the values.
-	asymmetric = &kind{ceiling: 2.5, normal: 2.5, outside: 0.3, faintest: 1, rim: 0.5, noise: [scales]float32{0.7, 0.3, 0.15}, texture: 3, seed: 2.4, rival: 0.2}
+	asymmetric = &kind{ceiling: 2.5, normal: 2.5, outside: 0.3, edge: [2]float32{1, 3}, rim: 0.5, noise: [scales]float32{0.7, 0.3, 0.15}, texture: 3, seed: 2.4, rival: 0.2}
 )
 
 // cuesOf lists what each sequence can show. Fields: sign, kind, weight, word, fluid.

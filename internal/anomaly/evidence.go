@@ -51,12 +51,13 @@ func (s *survey) surprise(v *view, c cue) field.Mask {
 	marked := field.NewMask(s.grid.Size)
 	for _, r := range v.rows {
 		half := own.Size[0] * (r.J/2 + own.Size[1]*(r.K/2))
+		values := s.signal(v, c, r)
 		for i := r.Start; i < r.End; i++ {
 			index, n := r.Row+i, half+i/2
-			if c.sign*v.contrast.Data[index] < plain {
+			if values[i] < plain {
 				continue
 			}
-			t := (s.signal(v, c, r.Row, i) - fine.mean.Data[n]) * fine.precision.Data[n]
+			t := (field.Clamp(values[i], lowest, c.kind.ceiling) - fine.mean.Data[n]) * fine.precision.Data[n]
 			if broad.Data[n] > outline/2 {
 				t = max(t, broad.At(float64(i)/2-0.25, float64(r.J)/2-0.25, float64(r.K)/2-0.25))
 			}
@@ -68,15 +69,22 @@ func (s *survey) surprise(v *view, c cue) field.Mask {
 	return marked
 }
 
-// signal returns a voxel's contrast in the direction of a cue.
-func (s *survey) signal(v *view, c cue, row, i int) float32 {
-	value := c.sign * v.contrast.Data[row+i]
+// signal returns a run's contrast in the direction of a cue, indexed as its row
+// is. It is good until the next call.
+func (s *survey) signal(v *view, c cue, r field.Run) []float32 {
+	row := v.contrast.Data[r.Row:][:len(s.line)]
+	for i, value := range row[r.Start:r.End] {
+		s.line[r.Start+i] = c.sign * value
+	}
 	// The falx, its sinuses and the pineal gland are bright, but lie within 4 mm
 	// of the midline. A lesion there reaches farther to one side.
-	if middle := s.grid.Size[0] / 2; c.kind == vascular && uint(i-middle+2) < 4 && middle > 2 {
-		value = min(value, max(c.sign*v.contrast.Data[row+middle-3], c.sign*v.contrast.Data[row+middle+2]))
+	if middle := len(row) / 2; c.kind == vascular && middle > 2 {
+		beside := max(c.sign*row[middle-3], c.sign*row[middle+2])
+		for i := middle - 2; i < middle+2; i++ {
+			s.line[i] = min(s.line[i], beside)
+		}
 	}
-	return field.Clamp(value, lowest, c.kind.ceiling)
+	return s.line
 }
 
 // pool averages a cue's signal over blocks of eight voxels: as it is, and as it
@@ -84,16 +92,16 @@ func (s *survey) signal(v *view, c cue, row, i int) float32 {
 func (s *survey) pool(v *view, c cue) (own, healthy, squares field.Image) {
 	size := [3]int{s.grid.Size[0] / 2, s.grid.Size[1] / 2, s.grid.Size[2] / 2}
 	own, healthy, squares = field.NewImage(size), field.NewImage(size), field.NewImage(size)
-	outside := c.kind.outside
+	outside, ceiling, normal := c.kind.outside, c.kind.ceiling, c.kind.normal
 	for _, r := range v.rows {
 		half := size[0] * (r.J/2 + size[1]*(r.K/2))
-		for i := r.Start; i < r.End; i++ {
-			value, n := s.signal(v, c, r.Row, i), half+i/2
+		for i, value := range s.signal(v, c, r)[r.Start:r.End] {
+			value, n := field.Clamp(value, lowest, ceiling), half+(r.Start+i)/2
 			own.Data[n] += value
 			// Near the surface, artefacts and vessels are as bright as any disease,
 			// and only their symmetry tells them from it.
-			if value > c.kind.normal && s.depth[r.Row+i] == deep {
-				value = c.kind.normal
+			if value > normal && s.depth[r.Row+r.Start+i] == deep {
+				value = normal
 			}
 			healthy.Data[n] += value - outside
 			squares.Data[n] += float32(value*value) - float32(outside*outside)

@@ -22,6 +22,9 @@ const (
 	bulky   = 2    // a mass, which may have a core that looks different
 )
 
+// massMM3 is the least volume of a mass.
+const massMM3 = 2000
+
 // A chart joins spots into one map of the lesion.
 type chart struct {
 	weight field.Image // the share of each voxel that is believed to be lesion
@@ -46,10 +49,17 @@ func (s *survey) findings(spots []spot, a axis) []finding {
 	spots = spots[:min(len(spots), maxSpots)]
 	c := s.newChart(spots)
 	if spots[0].strength > bulky {
-		c.fillCores(spots)
+		for _, part := range c.weight.Between(0.5, 1).Components() {
+			if float64(part.Count)*s.step*s.step*s.step > massMM3 {
+				c.fillCore(part, s.inside)
+			}
+		}
 	}
 	var found []finding
 	for _, part := range c.weight.Between(0.02, 1).Components() {
+		if part.Count < 2 {
+			continue
+		}
 		area, lead := a.newProfile(), len(spots)
 		part.Each(func(index, i, j, k int) {
 			lead = min(lead, int(c.owner[index]))
@@ -77,6 +87,9 @@ func (s *survey) newChart(spots []spot) chart {
 		if sp.sequence != volume.DWI {
 			belief *= old
 		}
+		if rank > 0 && belief < 0.9 && sp.strength > 0.02*spots[0].strength {
+			belief = max(belief, min(1, 3*c.backing(sp))) // another face of the same lesion
+		}
 		for i, index := range sp.voxels {
 			// Opposite a bright lesion, normal brain seems dark by comparison.
 			if across := s.opposite(index); sp.kind != asymmetric || c.weight.Data[across] < 0.5 || int(c.owner[across]) > rank {
@@ -92,22 +105,46 @@ func credence(strength float64) float64 {
 	return strength * strength / (strength*strength + notable*notable)
 }
 
-// fillCores adds the cyst or necrosis that a mass is wrapped round: weaker spots
-// within its hollows, and whatever it encloses in a slice.
-func (c chart) fillCores(spots []spot) {
-	sure := c.weight.Between(0.4, 1)
-	hull := sure.Close(6)
-	for rank, sp := range spots {
-		if sp.kind == specific || sp.strength < 0.005*spots[0].strength {
-			continue
+// backing returns the share of a spot that lies in or beside what is believed already.
+func (c chart) backing(sp spot) float64 {
+	size, weight := c.weight.Size, c.weight.Data
+	return sp.mean(func(index int) float32 {
+		for _, step := range [...]int{0, -2, 2, -2 * size[0], 2 * size[0]} {
+			if n := index + step; n >= 0 && n < len(weight) && weight[n] > 0.5 {
+				return 1
+			}
 		}
-		for i, index := range sp.voxels {
-			if hull.Data[index] && sp.shares[i] > 0.5 {
-				sure.Data[index] = true
-				c.mark(index, rank, sp.shares[i])
+		return 0
+	})
+}
+
+// fillCore adds the cyst or necrosis that a mass is wrapped round: in each slice,
+// what lies between two nearby walls one way, and has a wall at least the other way.
+func (c chart) fillCore(mass field.Component, inside field.Mask) {
+	const widest, belief = 25, 0.8 // voxels across a core; the belief in it
+	size := c.weight.Size
+	type span struct{ first, last, voxels int }
+	rows, columns := make([]span, size[1]*size[2]), make([]span, size[0]*size[2])
+	extend := func(s *span, at int) {
+		if s.voxels++; s.voxels == 1 {
+			s.first = at
+		}
+		s.last = at // voxels come in storage order
+	}
+	rank := maxSpots
+	mass.Each(func(index, i, j, k int) {
+		extend(&rows[j+k*size[1]], i)
+		extend(&columns[i+k*size[0]], j)
+		rank = min(rank, int(c.owner[index])-1)
+	})
+	walls := func(s span, at int) bool { return s.first < at && at < s.last && s.last-s.first+1-s.voxels <= widest }
+	for n, row := range rows {
+		j, k := n%size[1], n/size[1]
+		for i := 0; i < size[0] && row.voxels > 0; i++ {
+			column, index := columns[i+k*size[0]], i+n*size[0]
+			if column.voxels > 0 && inside.Data[index] && (walls(row, i) || walls(column, j)) {
+				c.mark(index, rank, belief)
 			}
 		}
 	}
-	ring := sure.Close(1.5)
-	ring.FillSlices().Minus(ring).Dilate(1).Each(func(index, _, _, _ int) { c.mark(index, len(spots)-1, 0.8) })
 }

@@ -66,8 +66,8 @@ func (s *survey) newSpot(part field.Component, v *view, c cue, adc *view) (spot,
 	sp := spot{sequence: v.sequence, kind: c.kind, reason: fmt.Sprintf("%s on %s", c.word, v.sequence)}
 	sp.strength = c.weight * float64(mass) * s.step * s.step * s.step / 1000
 	// The edge of a blurred lesion is where its contrast has fallen by half.
-	level := field.Quantile(seeds, 0.75)
-	edge := field.Clamp(level/2, max(c.kind.faintest, plain), 3)
+	level := field.Quantile(seeds, 0.85)
+	edge := field.Clamp(level/2, c.kind.edge[0], c.kind.edge[1])
 	part.Each(func(index, _, _, _ int) {
 		sp.voxels = append(sp.voxels, index)
 		sp.shares = append(sp.shares, field.Clamp(1.5*c.sign*v.contrast.Data[index]/edge-1, 0, 1))
@@ -78,8 +78,19 @@ func (s *survey) newSpot(part field.Component, v *view, c cue, adc *view) (spot,
 	if c.fluid && level > 0.6*c.sign*field.Quantile(v.typical, 0.5+0.49*float64(c.sign)) && s.amongVentricles(sp) {
 		sp.strength *= 0.15 // one ventricle is often the larger
 	}
-	if v.sequence == volume.DWI {
-		s.weighDiffusion(&sp, adc)
+	switch {
+	case v.sequence == volume.DWI:
+		// Air in the bone piles up the signal, but does not lower the ADC.
+		restricted := 0.5
+		if adc != nil {
+			restricted = min(max(-sp.mean(func(index int) float32 { return adc.contrast.Data[index] }), 0), 1)
+		}
+		if restricted > 0.5 {
+			sp.reason = "restricted diffusion"
+		}
+		s.doubtFloor(&sp, 0.8*(1-restricted))
+	case c.kind == vascular:
+		s.doubtFloor(&sp, 0.6) // the venous sinuses lie there, and marrow beneath
 	}
 	return sp, true
 }
@@ -113,16 +124,9 @@ func (s *survey) amongVentricles(sp spot) bool {
 	return depth > deep-0.2 && math.Abs(p[0]) < 32 && math.Abs(p[1]) < 50 && p[2] > -15 && p[2] < 35
 }
 
-// weighDiffusion doubts a bright spot on the floor of the skull, where air in the
-// bone piles up the signal of DWI, unless its ADC is low. adc may be nil.
-func (s *survey) weighDiffusion(sp *spot, adc *view) {
-	restricted := 0.5
-	if adc != nil {
-		restricted = min(max(-sp.mean(func(index int) float32 { return adc.contrast.Data[index] }), 0), 1)
-	}
-	if restricted > 0.5 {
-		sp.reason = "restricted diffusion"
-	}
+// doubtFloor weakens a spot that lies within 8 mm of the floor of the skull, by
+// the given share if all of it does.
+func (s *survey) doubtFloor(sp *spot, share float64) {
 	below := 4 * s.grid.Size[0] * s.grid.Size[1]
 	onFloor := sp.mean(func(index int) float32 {
 		if s.brain.Whole && (index < below || !s.inside.Data[index-below]) {
@@ -130,7 +134,7 @@ func (s *survey) weighDiffusion(sp *spot, adc *view) {
 		}
 		return 0
 	})
-	belief := 1 - 0.8*onFloor*(1-restricted)
+	belief := 1 - share*onFloor
 	sp.strength *= belief
 	for i := range sp.shares {
 		sp.shares[i] *= float32(belief)

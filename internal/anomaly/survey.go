@@ -15,15 +15,13 @@ type survey struct {
 	grid   volume.Grid // every size is even
 	step   float64     // mm: 2 for a human head
 	inside field.Mask
-	depth  []uint8 // 0 outside the brain, then 1 to 3 through its rim, then shallow, then deep
+	depth  []uint8 // 0 outside the brain, then 1 at its surface and so on to deep
 
 	scratch field.Image // all zeros between uses
+	line    []float32   // one row
 }
 
-const (
-	shallow = 4
-	deep    = 5 // over a centimetre from the surface
-)
+const deep = 5 // over a centimetre from the surface
 
 func newSurvey(brain *anatomy.Brain) *survey {
 	s := &survey{brain: brain, step: 0.8 * brain.Grid.Affine[0][0]}
@@ -41,7 +39,7 @@ func newSurvey(brain *anatomy.Brain) *survey {
 	s.grid.Affine = volume.NewAffine(axes[0].Scale(s.step), axes[1].Scale(s.step), axes[2].Scale(s.step), origin)
 	s.inside = brain.MaskOn(s.grid)
 	s.depth = s.inside.Depth(1.2, 2.2, 3.2, 5.2)
-	s.scratch = field.NewImage(s.grid.Size)
+	s.scratch, s.line = field.NewImage(s.grid.Size), make([]float32, s.grid.Size[0])
 	return s
 }
 

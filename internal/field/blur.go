@@ -9,13 +9,27 @@ func (im Image) Blur(sigma float64) Image { return im.BlurInto(NewImage(im.Size)
 // BlurInto is Blur that overwrites and returns out, another image of im's size.
 func (im Image) BlurInto(out Image, sigma float64) Image {
 	kernel := gaussian(sigma)
-	width, area := im.Size[0], im.Size[0]*im.Size[1]
-	slice, row := make([]float32, area), make([]float32, width+2*(len(kernel)-1))
+	width, height, reach := im.Size[0], im.Size[1], len(kernel)-1
+	// A slice with a margin of repeated voxels is blurred as one long row.
+	stride := width + 2*reach
+	plain, padded, rows := make([]float32, width*height), make([]float32, stride*(height+2*reach)), make([]float32, stride*height)
 	for k := range im.Size[2] {
-		convolve(slice, im.Data, k, im.Size[2], kernel)
-		for j := range im.Size[1] {
-			convolve(row[len(kernel)-1:][:width], slice, j, im.Size[1], kernel)
-			convolveRow(out.Data[k*area+j*width:][:width], row, kernel)
+		layer := func(d int) []float32 { return im.Data[min(max(k+d, 0), im.Size[2]-1)*len(plain):] }
+		scale(plain, layer(0), kernel[0])
+		for d := 1; d <= reach; d++ {
+			addPair(plain, layer(-d), layer(d), kernel[d])
+		}
+		for j := range height + 2*reach {
+			row := padded[j*stride:][:stride]
+			copy(row[reach:], plain[min(max(j-reach, 0), height-1)*width:][:width])
+			for i := range reach {
+				row[i], row[stride-1-i] = row[reach], row[stride-1-reach]
+			}
+		}
+		convolve(rows, padded, stride, kernel)
+		convolve(padded[:len(rows)-2*reach], rows, 1, kernel)
+		for j := range height {
+			copy(out.Data[(j+k*height)*width:][:width], padded[j*stride:])
 		}
 	}
 	return out
@@ -34,38 +48,12 @@ func gaussian(sigma float64) []float32 {
 	return kernel
 }
 
-// convolve treats src as count blocks as long as dst, and sets dst to the
-// weighted sum of the blocks round the one at index.
-func convolve(dst, src []float32, index, count int, kernel []float32) {
-	block := func(i int) []float32 { return src[min(max(i, 0), count-1)*len(dst):] }
-	scale(dst, block(index), kernel[0])
+// convolve sets dst to the weighted sums of values stride apart in src, which has
+// the kernel's reach to spare at both ends.
+func convolve(dst, src []float32, stride int, kernel []float32) {
+	middle := (len(kernel) - 1) * stride
+	scale(dst, src[middle:], kernel[0])
 	for d := 1; d < len(kernel); d++ {
-		addPair(dst, block(index-d), block(index+d), kernel[d])
-	}
-}
-
-// convolveRow takes a row with room for the kernel's reach at both ends.
-func convolveRow(dst, row, kernel []float32) {
-	reach := len(kernel) - 1
-	for i := range reach {
-		row[i], row[len(row)-1-i] = row[reach], row[len(row)-1-reach]
-	}
-	scale(dst, row[reach:], kernel[0])
-	for d := 1; d <= reach; d++ {
-		addPair(dst, row[reach-d:], row[reach+d:], kernel[d])
-	}
-}
-
-func scale(dst, src []float32, weight float32) {
-	src = src[:len(dst)]
-	for i := range dst {
-		dst[i] = weight * src[i]
-	}
-}
-
-func addPair(dst, a, b []float32, weight float32) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] += float32(weight * (a[i] + b[i])) // the conversion forbids fusing, so all machines agree
+		addPair(dst, src[middle-d*stride:], src[middle+d*stride:], kernel[d])
 	}
 }

@@ -61,8 +61,9 @@ func (im Image) Flip() {
 // Between returns the voxels whose value is above low and at most high.
 func (im Image) Between(low, high float32) Mask {
 	m := NewMask(im.Size)
+	out := raw(m.Data)[:len(im.Data)]
 	for i, v := range im.Data {
-		m.Data[i] = bit(v > low)&bit(v <= high) != 0
+		out[i] = byte(bit(v > low) & bit(v <= high))
 	}
 	return m
 }

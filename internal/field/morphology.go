@@ -30,7 +30,11 @@ func (m Mask) Depth(radii ...float64) []uint8 {
 	depth, outside := slices.Clone(raw(m.Data)), pack(m).not()
 	for _, radius := range radii {
 		layer := raw(outside.dilate(radius).not().unpack().Data)
-		for i := range depth {
+		i := 0
+		for ; i+8 <= len(depth); i += 8 {
+			binary.LittleEndian.PutUint64(depth[i:], binary.LittleEndian.Uint64(depth[i:])+binary.LittleEndian.Uint64(layer[i:]))
+		}
+		for ; i < len(depth); i++ {
 			depth[i] += layer[i]
 		}
 	}
@@ -104,17 +108,29 @@ func (b bitmap) not() bitmap {
 
 func (b bitmap) erode(radius float64) bitmap { return b.not().dilate(radius).not() }
 
-// dilate treats the ball as a bundle of rods along the first axis. Rods are
-// added longest first, and the whole result is widened by a voxel between one
-// length and the next.
+// dilate treats the ball as a union of rectangles, one for each layer and each
+// half-length along the first axis. The longest are added first, and the whole
+// result is widened by a voxel between one length and the next.
 func (b bitmap) dilate(radius float64) bitmap {
-	out, reach := newBitmap(b.size), int(radius)
+	reach := int(radius)
+	tall := []bitmap{b} // b dilated along the second axis by 0, 1, 2...
+	for d := 1; d <= reach; d++ {
+		next := bitmap{b.size, b.words, slices.Clone(tall[d-1].bits)}
+		next.addShifted(b, -d, 0)
+		next.addShifted(b, d, 0)
+		tall = append(tall, next)
+	}
+	height := func(half, dk int) int {
+		if rest := radius*radius - float64(half*half+dk*dk); rest >= 0 {
+			return int(math.Sqrt(rest))
+		}
+		return -1
+	}
+	out := newBitmap(b.size)
 	for half := reach; half >= 0; half-- {
 		for dk := -reach; dk <= reach; dk++ {
-			for dj := -reach; dj <= reach; dj++ {
-				if rest := radius*radius - float64(dj*dj+dk*dk); rest >= 0 && int(math.Sqrt(rest)) == half {
-					out.addShifted(b, dj, dk)
-				}
+			if h := height(half, dk); h > height(half+1, dk) {
+				out.addShifted(tall[h], 0, dk)
 			}
 		}
 		if half > 0 {
@@ -129,6 +145,9 @@ func (b bitmap) addShifted(src bitmap, dj, dk int) {
 	for k := max(0, -dk); k < min(b.size[2], b.size[2]-dk) && rows > 0; k++ {
 		to := b.bits[(first+k*b.size[1])*b.words:][:rows*b.words]
 		from := src.bits[(first+dj+(k+dk)*b.size[1])*b.words:][:len(to)]
+		for ; len(to) >= 4 && len(from) >= 4; to, from = to[4:], from[4:] {
+			to[0], to[1], to[2], to[3] = to[0]|from[0], to[1]|from[1], to[2]|from[2], to[3]|from[3]
+		}
 		for i := range to {
 			to[i] |= from[i]
 		}
