@@ -63,6 +63,8 @@ func (d *decoder) Scan(scan *t81.Scan) error {
 	switch {
 	case scan.End > bySample || scan.End == byComponent && len(scan.Members) > 1:
 		return t81.Corrupt("interleave mode %d for %d components", scan.End, len(scan.Members))
+	case scan.High != 0:
+		return t81.Corrupt("a malformed JPEG-LS scan header")
 	case d.Subsampled() || scan.Low != 0:
 		return t81.Unsupported("JPEG-LS with subsampling or a point transform")
 	case slices.ContainsFunc(scan.Members, func(m t81.Member) bool { return m.DC|m.AC != 0 }):

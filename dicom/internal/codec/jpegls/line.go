@@ -1,6 +1,10 @@
 package jpegls
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/scanbench/scanbench/dicom/internal/codec/internal/t81"
+)
 
 // runOrder is J: how many bits code the remainder of a run, by run index (A.7.1.2).
 var runOrder = [32]int{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 9, 10, 11, 12, 13, 14, 15}
@@ -8,19 +12,27 @@ var runOrder = [32]int{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 
 // decodeLine decodes a line of one plane, or of several that are interleaved by
 // sample. Like the functions below, it reports whether the codes were valid.
 func (d *decoder) decodeLine(planes []plane) bool {
+	fast := accelerated && len(planes) == 1 && d.near == 0 && d.span&(d.span-1) == 0
+	var numbers [t81.MaxComponents]int
 	for x, ok := 1, true; x <= d.Width; x++ {
-		flat := true
-		for i := range planes {
-			flat = flat && d.classify(&planes[i], x) == 0
+		if fast {
+			if x = d.acceleratedStretch(&planes[0], x); x > d.Width {
+				break
+			}
 		}
-		if flat {
+		slopes := 0
+		for i := range planes {
+			numbers[i] = d.classify(&planes[i], x)
+			slopes |= numbers[i]
+		}
+		if slopes == 0 {
 			if x, ok = d.decodeRun(planes, x); !ok {
 				return false
 			}
 			continue
 		}
 		for i := range planes {
-			if !d.decodeRegular(&planes[i], x) {
+			if !d.decodeRegular(&planes[i], x, numbers[i]) {
 				return false
 			}
 		}
@@ -43,16 +55,15 @@ func (d *decoder) golomb(k, limit int) (mapped int, ok bool) {
 	return mapped, mapped <= d.span
 }
 
-// decodeRegular decodes sample x in regular mode (A.4 to A.6).
-func (d *decoder) decodeRegular(p *plane, x int) bool {
-	number, sign := d.classify(p, x), 1
-	if number < 0 {
-		number, sign = -number, -1
-	}
-	ctx := &d.regular[number]
+func clamp(v, low, high int) int { return max(low, min(v, high)) }
+
+// decodeRegular decodes sample x in regular mode, given the signed number of its
+// context (A.4 to A.6).
+func (d *decoder) decodeRegular(p *plane, x, number int) bool {
+	sign := number>>63 | 1
+	ctx := &d.regular[sign*number]
 	a, b, c := int(p.line[x-1]), int(p.above[x]), int(p.above[x-1])
-	prediction := max(min(a, b), min(a+b-c, max(a, b)))
-	prediction = max(0, min(prediction+sign*int(ctx.c), d.params.maxValue))
+	prediction := clamp(clamp(a+b-c, min(a, b), max(a, b))+sign*int(ctx.c), 0, d.params.maxValue)
 	mapped, ok := d.golomb(int(ctx.k), d.limit)
 	if !ok {
 		return false

@@ -59,12 +59,12 @@ type context struct {
 
 // golombParameter returns the least k for which n<<k >= a (A.5.1).
 func golombParameter(n int32, a int64) int32 {
-	k := int32(0)
-	for int64(n)<<k < a {
-		k++
-	}
-	return k
+	k := max(0, bits.Len64(uint64(a))-bits.Len32(uint32(n)))
+	return int32(k) - int32((int64(n)<<(k&63)-a)>>63)
 }
+
+// level is the place of a zero gradient in model.regions.
+const level = 1 << 16
 
 // A model is the state that encoder and decoder both keep.
 type model struct {
@@ -76,7 +76,7 @@ type model struct {
 
 	regular      [365]context
 	interruption [2]context
-	regions      [1 << 17]int8 // from -4 to 4, by gradient modulo 2^17
+	regions      [2 * level]int8 // from -4 to 4, by gradient + level
 }
 
 func (m *model) configure(p preset, precision, near int) error {
@@ -95,7 +95,7 @@ func (m *model) configure(p preset, precision, near int) error {
 	gradient := 0
 	for region, end := range [5]int{near + 1, p.thresholds[0], p.thresholds[1], p.thresholds[2], p.maxValue + 1} {
 		for ; gradient < end; gradient++ {
-			m.regions[gradient], m.regions[-gradient&(len(m.regions)-1)] = int8(region), int8(-region)
+			m.regions[level+gradient], m.regions[level-gradient] = int8(region), int8(-region)
 		}
 	}
 	return nil
@@ -110,7 +110,7 @@ func (m *model) resetContexts() {
 	m.interruption = [2]context{first, first}
 }
 
-func (m *model) region(gradient int) int { return int(m.regions[gradient&(len(m.regions)-1)]) }
+func (m *model) region(gradient int) int { return int(m.regions[(level+gradient)&(2*level-1)]) }
 
 // classify returns the signed number of the context of sample x (A.3.4).
 func (m *model) classify(p *plane, x int) int {
@@ -120,19 +120,16 @@ func (m *model) classify(p *plane, x int) int {
 
 // update counts an error in a regular context (A.6).
 func (m *model) update(c *context, e int) {
-	c.a += int64(max(e, -e))
-	c.b += int32(e * (2*m.near + 1))
-	if int(c.n) == m.params.reset {
-		c.a, c.b, c.n = c.a>>1, c.b>>1, c.n>>1
+	a, b, n := c.a+int64(max(e, -e)), c.b+int32(e*(2*m.near+1)), c.n
+	if int(n) == m.params.reset {
+		a, b, n = a>>1, b>>1, n>>1
 	}
-	c.n++
-	switch {
-	case c.b <= -c.n:
-		c.b, c.c = max(c.b+c.n, 1-c.n), max(c.c-1, -128)
-	case c.b > 0:
-		c.b, c.c = min(c.b-c.n, 0), min(c.c+1, 127)
-	}
-	c.k = golombParameter(c.n, c.a)
+	n++
+	// The bias is as likely to move as not, so a branch would be mispredicted.
+	move := (b+n-1)>>31 - -b>>31 // -1 if b <= -n, 1 if b > 0
+	c.a, c.b, c.n = a, max(1-n, min(b-move*n, 0)), n
+	c.c = max(-128, min(c.c+move, 127))
+	c.k = golombParameter(n, a)
 }
 
 // reconstruct adds a quantised error to a prediction (F.1).
@@ -144,5 +141,5 @@ func (m *model) reconstruct(prediction, e int) uint16 {
 	} else if sample > m.params.maxValue+m.near {
 		sample -= m.span * step
 	}
-	return uint16(max(0, min(sample, m.params.maxValue)))
+	return uint16(clamp(sample, 0, m.params.maxValue))
 }

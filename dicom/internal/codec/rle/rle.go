@@ -89,7 +89,8 @@ func unpack(dst, src []byte, stride, count int) error {
 		}
 		src = src[length:]
 	}
-	if len(bytes.Trim(src, "\x00\x80")) > 1 {
+	// Padding may be zeros, the code that does nothing, or one byte of any value.
+	if len(src)-bytes.Count(src, []byte{0})-bytes.Count(src, []byte{0x80}) > 1 {
 		return corrupt("a segment holds more than the frame")
 	}
 	return nil
