@@ -28,6 +28,7 @@ type Interval struct {
 type moments struct {
 	mean, variance       float64
 	n, clusters, replies float64
+	clusterSize          float64 // of the average case's cluster
 	// plain is set for one whole-numbered value a cluster. The variance then
 	// follows from the counts, and the textbook intervals apply as they are.
 	plain bool
@@ -41,40 +42,64 @@ func describe(sample []Observation) moments {
 		m.plain = m.plain && o.Value == math.Trunc(o.Value)
 	}
 	m.mean /= m.n
-	for _, residual := range clusterSums(sample, m.mean) {
+	for _, c := range clustersOf(sample) {
+		residual := c.sum - c.size*m.mean
 		m.variance += residual * residual / (m.n * m.n)
+		m.clusterSize += c.size * c.size / m.n
 		m.clusters++
 	}
 	m.plain = m.plain && m.clusters == m.n
 	return m
 }
 
-// clusterSums adds up value − centre within each cluster, in order of first
-// appearance so that rounding is the same on every run.
-func clusterSums(sample []Observation, centre float64) []float64 {
-	index := map[int]int{}
-	var sums []float64
+type cluster struct{ size, sum float64 }
+
+// clustersOf keeps the order of first appearance, so that rounding is the same
+// on every run.
+func clustersOf(sample []Observation) []cluster {
+	index := make(map[int]int, len(sample))
+	clusters := make([]cluster, 0, len(sample))
 	for _, o := range sample {
 		i, ok := index[o.Cluster]
 		if !ok {
-			i = len(sums)
+			i, clusters = len(clusters), append(clusters, cluster{})
 			index[o.Cluster] = i
-			sums = append(sums, 0)
 		}
-		sums[i] += o.Value - centre
+		clusters[i].size++
+		clusters[i].sum += o.Value
 	}
-	return sums
+	return clusters
 }
 
-// effective returns the number of independent single trials, each of the given
-// variance, whose mean would vary as much as this one (Kish 1965). It is shrunk
-// for the uncertainty of the variance itself (Korn and Graubard 1998).
-func (m moments) effective(trialVariance, alpha float64) float64 {
-	if m.plain || m.variance < 1e-15 || m.clusters < 2 {
-		return m.clusters
+// scoreInterval returns the values from lowest to 1 that a score test does not
+// reject. trial gives the variance of one independent trial if the true mean is
+// the one tested. It is scaled so that, at the sample's own mean, it gives the
+// cluster-robust variance (a design effect: Kish 1965).
+//
+// A sample with few events says little about how they cluster, and scaling
+// alone then covers too seldom. So where the tested mean calls for more variance
+// than was seen, the excess is taken to come in whole cases whose correlation
+// within a patient is at least one half.
+func (m moments) scoreInterval(trial func(mean float64) float64, lowest, alpha float64) Interval {
+	seen, quantile, scale := trial(m.mean), normalQuantile(alpha), 1/m.clusters
+	if !m.plain && m.clusters > 1 && m.variance > 1e-15 {
+		quantile, scale = studentQuantile(alpha, m.clusters-1), max(m.variance/seen, 1/m.replies)
 	}
-	shrink := normalQuantile(alpha) / studentQuantile(alpha, m.clusters-1)
-	return max(1, min(trialVariance/m.variance*shrink*shrink, m.replies))
+	excess := max(scale, (1+m.clusterSize)/2/m.n)
+	bound := func(outside float64) float64 {
+		inside := m.mean
+		for range 50 {
+			middle := (inside + outside) / 2
+			variance := max(0, trial(middle))
+			if math.Abs(m.mean-middle) > quantile*math.Sqrt(scale*min(variance, seen)+excess*max(0, variance-seen)) {
+				outside = middle
+			} else {
+				inside = middle
+			}
+		}
+		return inside
+	}
+	return Interval{m.mean, bound(lowest), bound(1)}
 }
 
 func normalQuantile(alpha float64) float64 { return distuv.UnitNormal.Quantile(1 - alpha/2) }
@@ -83,15 +108,10 @@ func studentQuantile(alpha, freedom float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - alpha/2)
 }
 
-// Proportion returns the mean of values from 0 to 1, with Wilson's (1927) score
-// interval at the effective sample size. The sample must not be empty.
+// Proportion returns the mean of values from 0 to 1, with a score interval that
+// is Wilson's (1927) for independent trials. The sample must not be empty.
 func Proportion(sample []Observation) Interval {
-	m := describe(sample)
-	p, z := m.mean, normalQuantile(Alpha)
-	n := m.effective(p*(1-p), Alpha)
-	centre := (p + z*z/(2*n)) / (1 + z*z/n)
-	half := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n)) / (1 + z*z/n)
-	return Interval{p, max(0, min(p, centre-half)), min(1, max(p, centre+half))}
+	return describe(sample).scoreInterval(func(p float64) float64 { return p * (1 - p) }, 0, Alpha)
 }
 
 // Mean returns the mean of unbounded values with a cluster-robust t interval.

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Difference returns the mean of paired differences from −1 to 1, with Tango's
-// (1998) score interval at the effective sample size and error rate alpha.
+// Difference returns the mean of paired differences from −1 to 1, with a score
+// interval of error rate alpha that is Tango's (1998) for independent pairs.
 // Unlike a bootstrap, it keeps its coverage when few pairs differ.
 func Difference(sample []Observation, alpha float64) Interval {
 	m := describe(sample)
@@ -18,36 +18,23 @@ func Difference(sample []Observation, alpha float64) Interval {
 		gained += max(o.Value, 0) / m.n
 		lost += max(-o.Value, 0) / m.n
 	}
-	n, z := m.effective(gained+lost-m.mean*m.mean, alpha), normalQuantile(alpha)
-	rejected := func(delta float64) bool {
+	return m.scoreInterval(func(delta float64) float64 {
 		// q is the likeliest share of lost pairs, given that the difference is delta.
 		b := -gained - lost + (2-gained+lost)*delta
 		q := (math.Sqrt(max(0, b*b+8*lost*delta*(1-delta))) - b) / 4
-		return math.Abs(m.mean-delta) > z*math.Sqrt(max(0, 2*q+delta*(1-delta))/n)
-	}
-	bound := func(outside float64) float64 {
-		inside := m.mean
-		for range 50 {
-			if middle := (inside + outside) / 2; rejected(middle) {
-				outside = middle
-			} else {
-				inside = middle
-			}
-		}
-		return inside
-	}
-	return Interval{m.mean, bound(-1), bound(1)}
+		return 2*q + delta*(1-delta)
+	}, -1, alpha)
 }
 
 // McNemar returns how many clusters gained and lost, and the exact two-sided
 // p-value for their being equally likely. With one yes-or-no pair a cluster
 // this is McNemar's exact test; otherwise a cluster counts by its net change.
 func McNemar(sample []Observation) (gained, lost int, p float64) {
-	for _, sum := range clusterSums(sample, 0) {
+	for _, c := range clustersOf(sample) {
 		switch {
-		case sum > 1e-9:
+		case c.sum > 1e-9:
 			gained++
-		case sum < -1e-9:
+		case c.sum < -1e-9:
 			lost++
 		}
 	}
