@@ -4,6 +4,7 @@ package suite
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/scanbench/scanbench/volume"
 )
@@ -90,6 +91,15 @@ func (c *Case) Gold() string {
 		return c.Answer
 	}
 	return c.Diagnosis
+}
+
+// Axis returns "breadth" for a case whose axis tag says so, and otherwise
+// "depth". Scores on the two axes are never averaged.
+func (c *Case) Axis() string {
+	if strings.EqualFold(c.Tags["axis"], "breadth") {
+		return "breadth"
+	}
+	return "depth"
 }
 
 // goldNames returns the names that would give the answer away.

@@ -29,7 +29,7 @@ type Prepared struct {
 	FindingsSource string               `json:"findings_source,omitempty"` // FindingsGiven, FindingsFromMask or empty
 	Mask           *perception.Findings `json:"mask,omitempty"`            // what the mask shows
 	Placebo        string               `json:"placebo,omitempty"`         // another case's findings
-	Probes         []Probe              `json:"probes,omitzero"` // empty, not nil, where none apply
+	Probes         []Probe              `json:"probes,omitzero"`           // empty, not nil, where none apply
 }
 
 // Where a case's findings come from.

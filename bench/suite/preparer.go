@@ -1,0 +1,171 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/scanbench/scanbench/internal/digest"
+	"github.com/scanbench/scanbench/internal/output"
+	"github.com/scanbench/scanbench/perception"
+)
+
+// A Preparer makes cases ready to ask. It is safe for concurrent use.
+type Preparer struct {
+	suite  *Suite
+	opts   Options
+	images imageStore
+	report func(*Problem)
+
+	atlas  *perception.Atlas
+	donors func() ([]*donor, error)
+}
+
+// NewPreparer returns a Preparer that puts images under dir, or nowhere if dir
+// is empty. Every fault and warning goes to report, which may be nil.
+func (s *Suite) NewPreparer(ctx context.Context, dir string, opts Options, report func(*Problem)) (*Preparer, error) {
+	if err := opts.Validate(); err != nil {
+		return nil, err
+	}
+	p := &Preparer{suite: s, opts: opts, images: imageStore{dir: dir}, report: func(*Problem) {}}
+	if report != nil {
+		var mu sync.Mutex
+		p.report = func(problem *Problem) {
+			mu.Lock()
+			defer mu.Unlock()
+			report(problem)
+		}
+	}
+	p.donors = sync.OnceValues(p.findDonors)
+	var err error
+	if opts.Atlas != "" {
+		p.atlas, err = ReadAtlas(ctx, opts.Atlas)
+	}
+	return p, err
+}
+
+// Prepare returns the entry's case with its images and findings, and without
+// its paths. A case that cannot be prepared comes back with Prepared.Error set;
+// an error means that ctx ended or that the images could not be written.
+func (p *Preparer) Prepare(ctx context.Context, entry Entry) (*Case, error) {
+	raw, problem := entry.Case, entry.Problem
+	c := raw
+	if problem == nil {
+		var err error
+		if c, err = p.own(ctx, raw); err == nil {
+			err = p.borrow(ctx, c)
+		}
+		if _, disk := errors.AsType[*output.WriteError](err); disk || ctx.Err() != nil {
+			return nil, cmp.Or(context.Cause(ctx), err)
+		}
+		if err != nil {
+			problem = &Problem{File: p.suite.path, Line: raw.Line, Case: raw.ID, Cause: err.Error()}
+		}
+	}
+	if problem != nil {
+		p.report(problem)
+		c, _ = portable(raw)
+		c.Prepared = &Prepared{Slicing: p.opts.slicing(), Error: fmt.Sprintf("line %d: %s", raw.Line, p.withoutPaths(raw, problem.Cause))}
+	}
+	for i, warning := range c.Prepared.Warnings {
+		p.report(&Problem{File: p.suite.path, Line: raw.Line, Case: raw.ID, Cause: warning, Warning: true})
+		c.Prepared.Warnings[i] = p.withoutPaths(raw, warning)
+	}
+	c.Format, c.Prepared.Index, c.Prepared.Source = Format, entry.Index, entry.Source()
+	return c, nil
+}
+
+// own prepares what comes from the case's own files. A decoder's panic fails
+// this case alone.
+func (p *Preparer) own(ctx context.Context, raw *Case) (c *Case, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("scanbench failed on this case, which is a bug worth reporting: %v", cause)
+		}
+	}()
+	if raw.Prepared != nil {
+		return p.adopt(raw)
+	}
+	c, warnings := portable(raw)
+	c.Prepared = &Prepared{Slicing: p.opts.slicing(), Warnings: warnings, Views: map[perception.Arm]View{}}
+	source, err := p.open(ctx, raw)
+	if err != nil {
+		return nil, err
+	}
+	if err := source.prepare(c); err != nil {
+		return nil, err
+	}
+	c.Prepared.Warnings = append(c.Prepared.Warnings, source.allWarnings()...)
+	if words := perception.Leaks(c.History+"\n"+string(c.EHR), c.goldNames()...); len(words) > 0 && c.Task != TaskTreatment {
+		c.Prepared.Warnings = append(c.Prepared.Warnings, fmt.Sprintf("the history names the answer (%q)", words[0]))
+	}
+	return c, nil
+}
+
+// adopt takes over a case of a prepared suite, and copies its images.
+func (p *Preparer) adopt(raw *Case) (*Case, error) {
+	was := raw.Prepared
+	switch {
+	case was.Error != "":
+		return nil, errors.New("it could not be prepared: " + was.Error)
+	case p.opts.slicing() != (Options{}).slicing() && p.opts.slicing() != was.Slicing:
+		return nil, errors.New("it was prepared with other slice flags; leave them out, or start from the raw cases")
+	}
+	if missing := p.Missing(raw); missing != "" {
+		return nil, fmt.Errorf("it was prepared without %s; prepare it again with that, or start from the raw cases", missing)
+	}
+	c, prepared := *raw, *was
+	c.Prepared, prepared.Stamp, prepared.Warnings = &prepared, "", slices.Clone(was.Warnings)
+	return &c, was.pictures(func(picture Picture) error { return p.images.copy(p.suite.Path("."), picture) })
+}
+
+// Missing names something that the options call for and a prepared case lacks,
+// or returns "". An arm that does not apply to a case has an empty view.
+func (p *Preparer) Missing(c *Case) string {
+	for _, arm := range []perception.Arm{perception.Marked, perception.Mirrored} {
+		if _, made := c.Prepared.Views[arm]; p.opts.wants(arm) && !made {
+			return "--arms " + string(arm)
+		}
+	}
+	for _, variant := range p.opts.Variants {
+		if _, made := c.Prepared.Views[variant.Arm()]; !made {
+			return "the variant " + variant.Name
+		}
+	}
+	if p.opts.Probes && c.Prepared.Probes == nil {
+		return "--probes"
+	}
+	return ""
+}
+
+// Stamp returns a hash of the sizes and times of a raw case's files. It changes
+// when one of them does.
+func (p *Preparer) Stamp(raw *Case) string {
+	stamp := ""
+	for _, name := range raw.paths() {
+		root, err := filepath.EvalSymlinks(p.suite.Path(name))
+		if err != nil {
+			continue // preparing reports it
+		}
+		_ = filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				if info, err := entry.Info(); err == nil {
+					stamp = digest.Bytes(fmt.Append([]byte(stamp), info.Size(), info.ModTime().UnixNano()))
+				}
+			}
+			return nil
+		})
+	}
+	return stamp
+}
+
+// paths returns every file and folder that the case names.
+func (c *Case) paths() []string {
+	paths := append([]string{c.Scan, c.Mask}, slices.Concat(c.imagesByTurn()...)...)
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
