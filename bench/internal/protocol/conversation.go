@@ -1,0 +1,192 @@
+package protocol
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/scanbench/scanbench/bench/model"
+	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/bench/suite"
+	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/internal/answer"
+)
+
+// maxFreeTurns is MedR-Bench's bound on the model's calls in the free-turn setting.
+const maxFreeTurns = 5
+
+// fields is what a template can use. It has no id, path, tag or gold answer.
+type fields struct {
+	Protocol                Name
+	History, Record, Tests  string
+	Passages                []string
+	Findings, Text, Request string
+	Question                string
+	Options                 map[string]string
+	Round                   int  // of a dialogue, from 0
+	More                    bool // another round follows, or can
+	ChainOfThought, Abstain bool
+}
+
+// A conversation is one sample of one arm of one case.
+type conversation struct {
+	*Script
+	caller Caller
+	c      *suite.Case
+	place  record.Place
+	fields fields
+
+	messages   []Message
+	draft      []Part // of the next user message
+	pictures   int    // how many have been shown
+	transcript Transcript
+	err        error // the first; every later step is then skipped
+}
+
+func (s *Script) begin(caller Caller, c *suite.Case, place record.Place) *conversation {
+	place.Role = record.RoleModel
+	return &conversation{Script: s, caller: caller, c: c, place: place, fields: fields{
+		Protocol: Of(s.Settings, c), History: c.History, Record: RecordText(c.EHR),
+		Question: c.Question, Options: c.Options,
+		ChainOfThought: s.Settings.ChainOfThought, Abstain: s.Settings.Abstain,
+	}}
+}
+
+// Converse asks a case in the arm, repeat and vote that place names.
+func (s *Script) Converse(ctx context.Context, caller Caller, c *suite.Case, place record.Place) (Transcript, error) {
+	talk := s.begin(caller, c, place)
+	withheld := talk.fields.Protocol.Withholds(c)
+	if !withheld {
+		talk.fields.Tests = c.Tests
+	}
+	talk.fields.Passages = s.Documents.Search(c.History+"\n"+c.Question, s.Settings.Retrieve)
+	talk.say("case")
+	for round := 0; round <= len(c.Turns); round++ {
+		if round > 0 {
+			talk.fields.Text = c.Turns[round-1].Text
+			talk.say("turn")
+		}
+		talk.disclose(ctx, round)
+		// An opening with nothing in it is no round: the first turn opens instead.
+		if round < len(c.Turns) && !withheld && (round > 0 || talk.opensAlone()) {
+			talk.fields.More = true
+			talk.ask(ctx, talk.question())
+		}
+	}
+	if withheld {
+		talk.examine(ctx)
+	} else {
+		talk.fields.More = false
+		talk.ask(ctx, talk.question())
+	}
+	return talk.transcript, talk.err
+}
+
+// opensAlone is the same in every arm, so that all have the same rounds.
+func (t *conversation) opensAlone() bool {
+	return t.c.History != "" || t.fields.Record != "" || t.c.Tests != "" || findingsRound(t.c) == 0 && t.c.Findings != "" ||
+		slices.ContainsFunc(ownPictures(t.c), func(p suite.Picture) bool { return p.Turn == 0 })
+}
+
+// question returns the name of the template that asks the case's question.
+func (t *conversation) question() string {
+	task := cmp.Or(t.c.Task, suite.TaskDiagnosis)
+	if task == suite.TaskDiagnosis && t.fields.Protocol.MedR() {
+		return "medr-diagnosis"
+	}
+	return string(task)
+}
+
+// examine lets the model ask an agent for the withheld tests. With one turn the
+// agent is always called; with free turns the model says when it has enough.
+func (t *conversation) examine(ctx context.Context) {
+	free := t.fields.Protocol == MedRFree
+	turns := 2
+	if free {
+		turns = maxFreeTurns
+	}
+	t.fields.More = free
+	for range turns - 1 {
+		reply := t.ask(ctx, "medr-request")
+		request, parsed := answer.Section(reply.Text, "Additional Information Required")
+		enough := !parsed || request == "" || notRequired(request)
+		if t.err != nil || free && enough {
+			return
+		}
+		if !enough {
+			t.transcript.Requests = append(t.transcript.Requests, request)
+		}
+		chart := t.fields
+		chart.Tests, chart.Request = t.c.Tests, cmp.Or(request, "Nothing.")
+		t.fields.Text = t.aside(ctx, record.RoleAgent, t.fields.Round-1, []Part{{Text: t.fill("agent", chart)}}).Text
+		t.say("turn")
+	}
+	t.ask(ctx, "medr-diagnosis")
+}
+
+// notRequired looks at the start alone: "MRI; a biopsy is not required" is a request.
+func notRequired(request string) bool {
+	return strings.HasPrefix(strings.TrimLeft(strings.ToLower(request), "*_-\"'`[ \n"), "not required")
+}
+
+func (t *conversation) fill(template string, data fields) string {
+	text, err := t.Prompts.Fill(template, data)
+	t.err = cmp.Or(t.err, err)
+	return text
+}
+
+// say adds a template's text to the next message.
+func (t *conversation) say(template string) {
+	if text := t.fill(template, t.fields); text != "" {
+		t.draft = append(t.draft, Part{Text: text})
+	}
+}
+
+// ask ends the next message with a question, and sends it.
+func (t *conversation) ask(ctx context.Context, template string) model.Reply {
+	t.say(template)
+	t.messages, t.draft = append(t.messages, Message{encode.User, joinText(t.draft)}), nil
+	place := t.place
+	place.Turn += t.fields.Round
+	reply := t.call(ctx, Request{Place: place, System: t.fill("system", t.fields), Messages: t.messages})
+	t.transcript.Replies = append(t.transcript.Replies, reply)
+	// Servers refuse an empty turn.
+	t.messages = append(t.messages, Message{encode.Assistant, []Part{{Text: cmp.Or(strings.TrimSpace(reply.Text), "(no reply)")}}})
+	t.fields.Round++
+	return reply
+}
+
+// aside sends one message to the reader or the agent, outside the conversation.
+func (t *conversation) aside(ctx context.Context, role record.Role, turn int, parts []Part) model.Reply {
+	place := t.place
+	place.Role, place.Turn = role, turn
+	return t.call(ctx, Request{Place: place, Messages: []Message{{encode.User, joinText(parts)}}})
+}
+
+func (t *conversation) call(ctx context.Context, request Request) (reply model.Reply) {
+	if t.err == nil {
+		reply, t.err = t.caller.Call(ctx, request)
+	}
+	if request.Role != record.RoleAgent {
+		t.transcript.Usage.Input += reply.Usage.Input
+		t.transcript.Usage.Output += reply.Usage.Output
+		t.transcript.Usage.Thoughts += reply.Usage.Thoughts
+	}
+	return reply
+}
+
+// joinText joins neighbouring text parts, since servers differ in what they put
+// between them. A picture's label stays a part of its own.
+func joinText(parts []Part) []Part {
+	var joined []Part
+	for i, part := range parts {
+		isLabel := i+1 < len(parts) && parts[i+1].Picture != nil
+		if last := len(joined) - 1; last >= 0 && part.Picture == nil && joined[last].Picture == nil && !isLabel {
+			joined[last].Text += "\n\n" + part.Text
+		} else {
+			joined = append(joined, part)
+		}
+	}
+	return joined
+}
