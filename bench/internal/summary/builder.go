@@ -1,0 +1,210 @@
+// Package summary derives every figure of a run from its results, in one place.
+package summary
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/scanbench/scanbench/bench/internal/grade"
+	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/bench/suite"
+	"github.com/scanbench/scanbench/internal/stats"
+	"github.com/scanbench/scanbench/internal/terms"
+	"github.com/scanbench/scanbench/perception"
+)
+
+// A Builder gathers a few numbers from each case, and keeps none of its text.
+type Builder struct {
+	settings *record.Settings
+	rows     []*row
+	patients map[string]int
+	groups   map[groupKey][]*row
+	values   map[string]int // how many values each grouping has
+
+	badCases     int
+	failureModes map[string]int
+	judgeScores  [2][]float64
+	probes       probeTally
+}
+
+// A row is one case.
+type row struct {
+	patient int
+	breadth bool
+	trial   perception.Trial // without its arms, which cells hold more compactly
+	cells   []cell
+
+	fromMask, redacted bool
+}
+
+// New returns an empty Builder.
+func New(settings *record.Settings) *Builder {
+	return &Builder{settings: settings, patients: map[string]int{}, groups: map[groupKey][]*row{}, values: map[string]int{}, failureModes: map[string]int{}}
+}
+
+// Add takes in one case, and returns its attribution.
+func (b *Builder) Add(c *suite.Case, results []record.Result, probes []record.ProbeResult) record.Attribution {
+	line := record.Attribution{Case: c.ID, FindingsSource: c.Prepared.FindingsSource, Provisional: b.settings.Repeats < 2, Leaks: c.Leaks()}
+	line.Redacted = b.settings.Redact && len(line.Leaks) > 0
+	audit := c.Prepared.Views[perception.Image].Audit
+	if audit != nil && len(audit.Lesions) > 0 {
+		line.Capture = &audit.Capture
+	}
+	r := &row{patient: b.unit(c.Patient), breadth: c.Axis() == "breadth", redacted: line.Redacted}
+	r.fromMask = c.Prepared.FindingsSource == suite.FindingsFromMask
+	r.trial = perception.Trial{
+		Patient: strconv.Itoa(r.patient), NoGold: !grade.HasGold(c), NoFindings: c.AllFindings() == "",
+		Leaked: len(line.Leaks) > 0 && !line.Redacted, Missed: audit.Missed(),
+		FindingsAreAnswer: c.Task == suite.TaskLesion || c.Task != suite.TaskOpen && terms.Builtin().IsNormal(c.Gold()),
+	}
+	r.cells = newCells(c, results)
+	line.Verdict, line.Reason = r.asTrial().Verdict()
+	if c.Prepared.Error != "" {
+		b.badCases++
+		r.trial = perception.Trial{Patient: r.trial.Patient}
+		r.cells = append(r.cells, cell{arm: perception.Image}) // ran and gave no answer, even if it has no results
+		r.cells = slices.CompactFunc(r.cells, func(x, y cell) bool { return x.arm == y.arm })
+		line.Verdict, line.Reason = perception.Unknown, "The case could not be prepared: "+c.Prepared.Error
+	}
+	line.Excluded = r.asTrial().Exclusion(perception.Oracle)
+	b.rows = append(b.rows, r)
+	b.group(c, r)
+	b.noteJudges(results)
+	b.probes.add(r.patient, probes)
+	return line
+}
+
+// unit returns the number of a patient. A case without one is its own.
+func (b *Builder) unit(patient string) int {
+	if unit, seen := b.patients[patient]; seen {
+		return unit
+	}
+	if patient != "" {
+		b.patients[patient] = len(b.rows)
+	}
+	return len(b.rows)
+}
+
+func (b *Builder) noteJudges(results []record.Result) {
+	for _, result := range results {
+		if result.FailureMode != "" {
+			b.failureModes[result.FailureMode]++
+		}
+		first, one := result.Metrics[grade.JudgeScore(0)]
+		second, two := result.Metrics[grade.JudgeScore(1)]
+		if one && two && result.Arm == perception.Image {
+			b.judgeScores[0], b.judgeScores[1] = append(b.judgeScores[0], first), append(b.judgeScores[1], second)
+		}
+	}
+}
+
+func (r *row) asTrial() perception.Trial {
+	trial := r.trial
+	trial.Arms = make(map[perception.Arm]perception.Tally, len(r.cells))
+	for _, c := range r.cells {
+		trial.Arms[c.arm] = c.tally()
+	}
+	return trial
+}
+
+func (r *row) cell(arm perception.Arm) *cell {
+	for i := range r.cells {
+		if r.cells[i].arm == arm {
+			return &r.cells[i]
+		}
+	}
+	return nil
+}
+
+// Summary fills in the figures of s.
+func (b *Builder) Summary(s *record.Summary) {
+	depth := slices.DeleteFunc(slices.Clone(b.rows), func(r *row) bool { return r.breadth })
+	breadth := slices.DeleteFunc(slices.Clone(b.rows), func(r *row) bool { return !r.breadth })
+	rows := depth
+	switch s.Axis = "depth"; {
+	case len(depth) == 0 && len(breadth) > 0:
+		rows, s.Axis = breadth, "breadth"
+	case len(breadth) > 0:
+		s.Axes = []record.Group{summariseGroup(groupKey{"axis", "depth"}, depth), summariseGroup(groupKey{"axis", "breadth"}, breadth)}
+	}
+	s.BadCases, s.Repeats = b.badCases, b.settings.Repeats
+	s.Arms, s.Attribution = summariseArms(rows), b.attribution(rows)
+	s.Groups = b.summariseGroups(s.Axis == "breadth", len(rows))
+	s.Ablation = ablation(rows, b.settings.Variants)
+	s.FailureModes, s.Probes = b.failureModes, b.probes.summary()
+	if kappa, defined := stats.Kappa(b.judgeScores[0], b.judgeScores[1]); defined {
+		s.JudgeKappa = &kappa
+	}
+	s.Notes = append(s.Notes, notes(s, rows)...)
+}
+
+type groupKey struct{ by, value string }
+
+// maxValues is how many values a tag may have and still group cases. One with
+// more is a note or an id.
+const maxValues = 40
+
+func (b *Builder) group(c *suite.Case, r *row) {
+	keys := []groupKey{{"task", string(cmp.Or(c.Task, suite.TaskDiagnosis))}, {"findings_source", c.Prepared.FindingsSource}, {"mask", "without"}}
+	if mask := c.Prepared.Mask; mask != nil {
+		keys[2].value = "with"
+		keys = append(keys, groupKey{"lesion_size", sizeClass(mask.VolumeML)})
+	}
+	if c.Level != 0 {
+		keys = append(keys, groupKey{"level", strconv.Itoa(c.Level)})
+	}
+	for name, value := range c.Tags {
+		if name != "axis" {
+			keys = append(keys, groupKey{"tag:" + name, value})
+		}
+	}
+	for _, key := range keys {
+		if key.value == "" || b.values[key.by] > maxValues {
+			continue
+		}
+		if b.groups[key] == nil {
+			b.values[key.by]++
+		}
+		b.groups[key] = append(b.groups[key], r)
+	}
+}
+
+var (
+	groupOrder  = []string{"level", "task", "mask", "findings_source", "lesion_size"}
+	sizeClasses = []string{"no lesion", "under 1 ml", "1 to 10 ml", "over 10 ml"}
+)
+
+func sizeClass(ml float64) string {
+	switch {
+	case ml == 0:
+		return sizeClasses[0]
+	case ml < 1:
+		return sizeClasses[1]
+	case ml <= 10:
+		return sizeClasses[2]
+	}
+	return sizeClasses[3]
+}
+
+func (b *Builder) summariseGroups(breadth bool, cases int) (groups []record.Group) {
+	rank := func(by string) uint { return uint(slices.Index(groupOrder, by)) } // tags, at −1, wrap round to last
+	for _, key := range slices.SortedFunc(maps.Keys(b.groups), func(x, y groupKey) int {
+		return cmp.Or(cmp.Compare(rank(x.by), rank(y.by)), cmp.Compare(x.by, y.by),
+			slices.Index(sizeClasses, x.value)-slices.Index(sizeClasses, y.value), cmp.Compare(x.value, y.value))
+	}) {
+		rows := slices.DeleteFunc(slices.Clone(b.groups[key]), func(r *row) bool { return r.breadth != breadth })
+		// A tag that every case has its own value of groups nothing.
+		unique := strings.HasPrefix(key.by, "tag:") && b.values[key.by] == cases && cases > 4
+		if len(rows) > 0 && b.values[key.by] <= maxValues && !unique {
+			groups = append(groups, summariseGroup(key, rows))
+		}
+	}
+	return groups
+}
+
+func summariseGroup(key groupKey, rows []*row) record.Group {
+	return record.Group{By: key.by, Value: key.value, Cases: len(rows), Arms: summariseArms(rows), Attribution: attribute(rows, perception.Oracle)}
+}
