@@ -1,0 +1,137 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/scanbench/scanbench/bench/internal/protocol"
+	"github.com/scanbench/scanbench/bench/model"
+	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/bench/suite"
+	"github.com/scanbench/scanbench/internal/digest"
+	"github.com/scanbench/scanbench/perception"
+)
+
+// answersSpec is the model's name in a run of replies that were made elsewhere.
+const answersSpec = "answers"
+
+// ScoreAnswers grades replies that were made elsewhere, as the image arm of a
+// run in the folder out. Of cfg's settings it uses the protocol and the model's
+// name. A case with no reply counts as a failed call, not as a wrong answer.
+func ScoreAnswers(ctx context.Context, cases, answers, out string, cfg Config) (*record.Summary, error) {
+	cfg.Settings = record.Settings{Model: cfg.Settings.Model, Protocol: cfg.Settings.Protocol}
+	cfg.Settings.Arms = []perception.Arm{perception.Image}
+	if cfg.Settings.Model.Spec == "" {
+		cfg.Settings.Model.Spec = answersSpec
+	}
+	replies, err := readAnswers(answers, cfg.Warn)
+	if err != nil {
+		return nil, err
+	}
+	// The protocol is set on each case, as the form of it that has one turn.
+	chosen := record.Settings{Protocol: cfg.Settings.Protocol}
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	cfg.Settings.Protocol = ""
+	e, source, err := start(ctx, cases, out, cfg, openGraders)
+	if err != nil {
+		return nil, err
+	}
+	if err = e.takeAnswers(ctx, source, &chosen, replies); err == nil {
+		if ids := slices.Sorted(maps.Keys(replies)); len(ids) > 0 {
+			e.warn(fmt.Errorf("%s: %d replies have an id that no case has, such as %q", answers, len(ids), ids[0]))
+		}
+		err = e.judge()
+	}
+	return e.finish(ctx, err)
+}
+
+func readAnswers(path string, warn func(error)) (map[string]*suite.Answer, error) {
+	replies := map[string]*suite.Answer{}
+	for answer, err := range suite.ReadAnswers(path) {
+		if _, one := errors.AsType[*suite.Problem](err); err != nil && !one {
+			return nil, err
+		} else if one && warn != nil {
+			warn(err)
+		}
+		if err != nil {
+			continue
+		}
+		if first := replies[answer.ID]; first != nil {
+			return nil, fmt.Errorf("%s: lines %d and %d both answer %q; keep one reply for each case", path, first.Line, answer.Line, answer.ID)
+		}
+		replies[answer.ID] = answer
+	}
+	if len(replies) == 0 {
+		return nil, fmt.Errorf(`%s holds no replies; each needs an "id" and a "reply"`, path)
+	}
+	return replies, nil
+}
+
+// takeAnswers journals each case's reply, and removes it from replies.
+func (e *engine) takeAnswers(ctx context.Context, source *suite.Suite, chosen *record.Settings, replies map[string]*suite.Answer) error {
+	preparer, err := source.NewPreparer(ctx, e.run.Dir, suite.Options{}, func(p *suite.Problem) { e.warn(p) })
+	if err != nil {
+		return err
+	}
+	for entry, err := range source.Entries(suite.Shard{}) {
+		if err != nil {
+			return err
+		}
+		hash := entry.Source()
+		entry.Case = oneTurn(entry.Case, protocol.Of(chosen, entry.Case))
+		c, err := preparer.Prepare(ctx, entry)
+		if err != nil {
+			return err
+		}
+		c.Prepared.Source = hash
+		if err := errors.Join(e.run.PutCase(c), e.journalAnswer(c, replies[c.ID])); err != nil {
+			return err
+		}
+		delete(replies, c.ID)
+	}
+	return nil
+}
+
+// oneTurn returns the case as a single question. Its scans are not needed,
+// unless its mask holds the answer.
+func oneTurn(raw *suite.Case, name protocol.Name) *suite.Case {
+	c := *raw
+	if c.Protocol = string(name); name.MedR() {
+		c.Protocol = string(protocol.MedROracle)
+	}
+	for _, turn := range c.Turns {
+		c.History += "\n" + turn.Text
+	}
+	if c.Findings, c.Turns, c.Images = c.AllFindings(), nil, nil; c.Task != suite.TaskLesion || c.Mask == "" {
+		c.Scan, c.Mask = "", ""
+	}
+	if c.Prepared != nil {
+		c.Prepared = new(*c.Prepared)
+		c.Prepared.Views, c.Prepared.Probes = nil, nil
+	}
+	return &c
+}
+
+func (e *engine) journalAnswer(c *suite.Case, answer *suite.Answer) error {
+	line := record.Call{Case: c.ID, Index: c.Prepared.Index, Place: record.Place{Role: record.RoleModel, Arm: perception.Image}, Model: e.model.Spec, Shared: true}
+	if answer == nil {
+		line.Error = "the file of answers has no reply to this case"
+	} else {
+		text, thoughts, unclosed := model.SplitThoughts(answer.Reply)
+		if line.Reply = (&model.Reply{Status: model.OK, Text: text, Thoughts: thoughts}); unclosed {
+			line.Reply.Status = model.Truncated
+		}
+	}
+	line.Key = digest.Of(line.Reply)
+	earlier, err := e.run.Calls(line.Index)
+	earlier = slices.DeleteFunc(earlier, func(call record.Call) bool { return call.Place != line.Place })
+	if err != nil || len(earlier) > 0 && earlier[len(earlier)-1].Key == line.Key {
+		return err
+	}
+	return e.run.Append(line)
+}

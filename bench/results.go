@@ -1,0 +1,195 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/scanbench/scanbench/bench/internal/grade"
+	"github.com/scanbench/scanbench/bench/internal/prompts"
+	"github.com/scanbench/scanbench/bench/internal/protocol"
+	"github.com/scanbench/scanbench/bench/internal/summary"
+	"github.com/scanbench/scanbench/bench/model"
+	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/bench/report"
+	"github.com/scanbench/scanbench/bench/suite"
+	"github.com/scanbench/scanbench/internal/digest"
+	"github.com/scanbench/scanbench/internal/ordered"
+	"github.com/scanbench/scanbench/internal/output"
+	"github.com/scanbench/scanbench/perception"
+)
+
+// scores takes the case through every arm, repeat and probe, and grades the replies.
+func (s *session) scores(ctx context.Context) (scores record.Scores) {
+	settings, c := s.grader.Settings, s.c
+	if settings.Redact {
+		c = c.Redact()
+	}
+	for _, arm := range protocol.Arms(settings, c) {
+		for repeat := range settings.Repeats {
+			scores.Results = append(scores.Results, record.Result{Case: c.ID, Arm: arm, Repeat: repeat, Status: record.Failed, Error: c.Prepared.Error})
+		}
+	}
+	if c.Prepared.Error != "" {
+		return scores
+	}
+	if settings.Probes && len(c.Prepared.Views[perception.Image].Pictures) > 0 {
+		scores.Probes = make([]record.ProbeResult, len(c.Prepared.Probes)+1)
+	}
+	var group sync.WaitGroup
+	do := func(work func()) { work() }
+	if s.live {
+		do = group.Go
+	}
+	for i := range scores.Results {
+		do(func() { s.answer(ctx, c, &scores.Results[i]) })
+	}
+	for n := range scores.Probes {
+		do(func() {
+			var answered *model.Reply
+			if reply, err := s.grader.Probe(ctx, s, c, n); s.sound(err) {
+				answered = &reply
+			}
+			scores.Probes[n] = grade.Probe(c, n, answered)
+		})
+	}
+	group.Wait()
+	return scores
+}
+
+func (s *session) answer(ctx context.Context, c *suite.Case, result *record.Result) {
+	votes := make([]protocol.Transcript, max(s.grader.Settings.Votes, 1))
+	for vote := range votes {
+		var err error
+		// After a failure the other votes are still asked, or a batch would hold only one.
+		if votes[vote], err = s.grader.Converse(ctx, s, c, record.Place{Arm: result.Arm, Repeat: result.Repeat, Vote: vote}); !s.sound(err) {
+			result.Error = err.Error()
+		}
+	}
+	// While asking, grading serves only to make the judges' calls.
+	if result.Error == "" && s.forecast == nil && (!s.live || len(s.judges) > 0) {
+		s.grader.Grade(ctx, s, c, votes, result)
+	}
+}
+
+// sound reports whether err is nil, and stops the run for a broken template.
+func (s *session) sound(err error) bool {
+	if _, broken := errors.AsType[prompts.Error](err); broken {
+		s.stop(err)
+	}
+	return err == nil
+}
+
+// finish scores what the journal holds, writes the report and frees the folder.
+// The error is stopped, if the run had to stop.
+func (e *engine) finish(ctx context.Context, stopped error) (*record.Summary, error) {
+	err := e.close()
+	if _, disk := errors.AsType[*output.WriteError](stopped); disk {
+		_ = e.run.Close() // the same fault again
+		return nil, stopped
+	}
+	if stopped != nil {
+		ctx = context.WithoutCancel(ctx)
+	}
+	var result *record.Summary
+	err = errors.Join(err, e.run.WriteScores(func(emit func(record.Scores) error) (_ *record.Summary, err error) {
+		result, err = e.replay(ctx, emit)
+		return result, err
+	}))
+	if err == nil {
+		err = report.Write(e.run.Run)
+	}
+	if err = errors.Join(err, e.run.Close()); err != nil {
+		result = nil
+	}
+	return result, errors.Join(stopped, err)
+}
+
+// replay computes every result and figure from the journal.
+func (e *engine) replay(ctx context.Context, emit func(record.Scores) error) (*record.Summary, error) {
+	manifest := &e.run.Manifest
+	type replayed struct {
+		*session
+		record.Scores
+	}
+	totals := &record.Summary{Format: record.Format, Model: manifest.Settings.Model.Spec, Cases: manifest.Cases, Spending: map[record.Role]record.Spend{}}
+	builder := summary.New(&manifest.Settings)
+	var reached, notAsked, warnings int
+	manifest.Hashes.Images, manifest.Hashes.Graders = "", e.gradersHash()
+	e.advance(func(p *Progress) { p.Stage, p.Done = "scoring", 0 })
+	err := ordered.Map(ctx, e.run.Cases(), runtime.GOMAXPROCS(0), func(ctx context.Context, c *suite.Case) (replayed, error) {
+		s, err := e.newSession(c, false)
+		if err != nil {
+			return replayed{}, err
+		}
+		scores := s.scores(ctx)
+		return replayed{s, scores}, nil
+	}, func(r replayed) error {
+		reached, notAsked, totals.FailedCalls = reached+1, notAsked+r.notAsked, totals.FailedCalls+len(r.failed)
+		addSpending(totals.Spending, r.history)
+		for _, call := range r.history {
+			if call.Reply != nil && call.Reply.Warning != "" && !call.Shared {
+				warnings++
+			}
+		}
+		for _, picture := range r.c.Prepared.Views[perception.Image].Pictures {
+			manifest.Hashes.Images = digest.Of(manifest.Hashes.Images, picture.File)
+		}
+		r.Attribution = builder.Add(r.c, r.Results, r.Probes)
+		e.advance(func(p *Progress) { p.Done++ })
+		return emit(r.Scores)
+	})
+	totals.Finished, totals.BERTScore = reached == manifest.Cases && notAsked == 0, "not computed"
+	totals.Notes = runNotes(&manifest.Settings, warnings)
+	builder.Summary(totals)
+	return totals, err
+}
+
+func runNotes(settings *record.Settings, warnings int) (notes []string) {
+	if slices.Contains([]string{settings.Model.Spec, settings.Reader.Spec}, "builtin/reader") {
+		notes = append(notes, "builtin/reader is a classical baseline that measures pixels and applies rules. It is not a language model.")
+	}
+	if settings.Shard.Count > 1 {
+		notes = append(notes, fmt.Sprintf("This is shard %s alone; 'scanbench merge' joins the shards.", settings.Shard))
+	}
+	if warnings > 0 {
+		notes = append(notes, fmt.Sprintf("%d replies came with a warning, such as too few input tokens to have held the images; the journal has each.", warnings))
+	}
+	return notes
+}
+
+func addSpending(spending map[record.Role]record.Spend, calls []record.Call) {
+	for _, call := range calls {
+		if call.Reply == nil || call.Shared || call.Role == record.RoleBERTScore {
+			continue
+		}
+		spend := spending[call.Role]
+		if call.Reply.Cached {
+			spend.Cached++
+		} else {
+			spend.Calls++
+			spend.Input += call.Reply.Usage.Input
+			spend.Output += call.Reply.Usage.Output
+			spend.Cost += call.Reply.Cost
+		}
+		spending[call.Role] = spend
+	}
+}
+
+// gradersHash covers all that decides a grade, and nothing about where it was done.
+func (e *engine) gradersHash() string {
+	grading := *e.grader.Grading
+	grading.Judges = slices.Clone(grading.Judges)
+	for i, judge := range grading.Judges {
+		grading.Judges[i] = anywhere(judge)
+	}
+	grading.Ontology, grading.Prompts, grading.Documents = e.grader.Vocabulary.Hash(), "", ""
+	if len(grading.Judges) > 0 {
+		_, grading.Prompts = e.grader.Prompts.Hashes()
+		grading.Documents = e.grader.Documents.Hash()
+	}
+	return digest.Of(grading)
+}

@@ -1,0 +1,157 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/scanbench/scanbench/bench/model"
+	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/bench/suite"
+	"github.com/scanbench/scanbench/internal/digest"
+	"github.com/scanbench/scanbench/internal/jsondiff"
+	"github.com/scanbench/scanbench/perception"
+)
+
+const resumeCure = "undo that to resume, or choose another output folder"
+
+// anywhere drops what may differ between two servers of one model: a job that
+// is restarted on a cluster finds its server on another node.
+func anywhere(to record.Endpoint) record.Endpoint {
+	to.BaseURL, to.Prices = "", model.Prices{}
+	return to
+}
+
+// experiment returns what decides a run's replies, for comparing with another's.
+func experiment(m record.Manifest) map[string]any {
+	s := m.Settings
+	s.Model, s.Reader, s.Agent = anywhere(s.Model), anywhere(s.Reader), anywhere(s.Agent)
+	identity := map[string]any{"settings": s, "prompts": m.Hashes.Prompts}
+	if s.Retrieve > 0 {
+		identity["documents"] = m.Hashes.Documents
+	}
+	return identity
+}
+
+// resume refuses a folder whose run is not the one that now describes, and
+// otherwise adds now's arms, variants, probes and repeats to it.
+func (e *engine) resume(run *record.Writer, now record.Manifest, source *suite.Suite) error {
+	was := run.Manifest
+	now.Started = was.Started
+	s := &now.Settings
+	s.Repeats, s.Probes = max(s.Repeats, was.Settings.Repeats), s.Probes || was.Settings.Probes
+	s.Arms = union(was.Settings.Arms, s.Arms, func(arm perception.Arm) string { return string(arm) })
+	s.Variants = union(was.Settings.Variants, s.Variants, func(v suite.Variant) string { return digest.Of(v) })
+	was.Settings.Repeats, was.Settings.Probes, was.Settings.Arms, was.Settings.Variants = s.Repeats, s.Probes, s.Arms, s.Variants
+
+	difference := strings.ReplaceAll(jsondiff.Describe(jsondiff.Changes(experiment(was), experiment(now))), "settings.", "")
+	if err := s.Validate(); difference == "" && err != nil {
+		difference = err.Error() + ", with different settings"
+	}
+	if difference == "" && was.Hashes.Cases != now.Hashes.Cases {
+		var err error
+		if difference, err = changedCase(run.Run, now, source); err != nil {
+			return err
+		}
+	}
+	if difference != "" {
+		return fmt.Errorf("%s holds another run: %s; %s", run.Dir, difference, resumeCure)
+	}
+	if from, to := was.Settings.Model.BaseURL, s.Model.BaseURL; from != to {
+		e.warn(fmt.Errorf("the server was %q and is now %q; its replies are taken to come from the same model", from, to))
+	}
+	run.Manifest = now
+	return nil
+}
+
+func union[T any](old, added []T, key func(T) string) []T {
+	all := slices.Clone(old)
+	for _, item := range added {
+		if !slices.ContainsFunc(all, func(other T) bool { return key(other) == key(item) }) {
+			all = append(all, item)
+		}
+	}
+	return all
+}
+
+// changedCase names the first difference between a run's cases and the file's.
+// It returns "" if the only changes mend cases that could not be asked.
+func changedCase(run *record.Run, now record.Manifest, source *suite.Suite) (string, error) {
+	mended := false
+	for entry, err := range source.Entries(now.Settings.Shard) {
+		var stored *suite.Case
+		if err == nil {
+			stored, err = run.Case(entry.Index)
+		}
+		switch {
+		case err != nil:
+			return "", err
+		case stored == nil || stored.Prepared.Source == entry.Source():
+		case stored.Prepared.Error != "":
+			mended = true
+		case stored.ID != entry.Case.ID:
+			return fmt.Sprintf("case %d was %q and is now %q", entry.Index+1, stored.ID, entry.Case.ID), nil
+		default:
+			return fmt.Sprintf("case %q has changed in its %s", stored.ID, changedFields(stored, entry.Case)), nil
+		}
+	}
+	switch {
+	case run.Manifest.Cases != now.Cases:
+		return fmt.Sprintf("it had %d cases, and the file now has %d", run.Manifest.Cases, now.Cases), nil
+	case !mended:
+		return "a case that it has not reached, or that is in another shard, has changed", nil
+	}
+	return "", nil
+}
+
+// changedFields names what differs, of the fields that preparing leaves alone.
+func changedFields(stored, raw *suite.Case) string {
+	var fields []string
+	for _, change := range jsondiff.Changes(stored, raw) {
+		field, _, _ := strings.Cut(change.Path, ".")
+		derived := field == "findings" && raw.Findings == "" && stored.Prepared.FindingsSource == suite.FindingsFromMask
+		if !derived && !slices.Contains([]string{"format", "prepared", "scan", "study", "sequences", "mask", "images"}, field) {
+			fields = append(fields, field)
+		}
+	}
+	if len(fields) == 0 {
+		return "scan, mask or images"
+	}
+	return strings.Join(slices.Compact(fields), " and ")
+}
+
+// prepare returns the entry's prepared case: the run's own, unless that failed,
+// lacks an arm that has been added, or was made from files that have been touched.
+func (e *engine) prepare(ctx context.Context, preparer *suite.Preparer, entry suite.Entry) (c *suite.Case, fresh bool, err error) {
+	stored, err := e.run.Case(entry.Index)
+	if err != nil {
+		return nil, false, err
+	}
+	stamp := preparer.Stamp(entry.Case)
+	asked := stored != nil && stored.Prepared.Error == ""
+	if asked && (stamp == stored.Prepared.Stamp || stamp == "") && preparer.Missing(stored) == "" && !e.lacksDonor(stored) {
+		return stored, false, nil
+	}
+	if c, err = preparer.Prepare(ctx, entry); err != nil {
+		return nil, false, err
+	}
+	c.Prepared.Stamp = stamp
+	if asked && c.Prepared.Error != "" { // reported already; the replies that were paid for stay
+		return stored, false, nil
+	}
+	if asked && evidence(stored) != evidence(c) {
+		return nil, false, fmt.Errorf("%s holds another run: the scan, mask or images of case %q have changed; %s", e.run.Dir, c.ID, resumeCure)
+	}
+	return c, stored == nil || digest.Of(stored) != digest.Of(c), nil
+}
+
+func (e *engine) lacksDonor(c *suite.Case) bool {
+	arms, views := e.grader.Settings.Arms, c.Prepared.Views
+	return slices.Contains(arms, perception.Placebo) && c.Prepared.Placebo == "" && c.AllFindings() != "" ||
+		slices.Contains(arms, perception.Swapped) && len(views[perception.Swapped].Pictures) == 0 && len(views[perception.Image].Pictures) > 0
+}
+
+func evidence(c *suite.Case) string {
+	return digest.Of(c.Findings, c.Prepared.Views[perception.Image].Pictures, c.Prepared.Views[perception.BestSlice].Pictures)
+}
