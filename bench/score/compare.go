@@ -1,0 +1,225 @@
+// Package score weighs runs that have been scored: against each other, and
+// against labels that people have given.
+package score
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/scanbench/scanbench/bench/internal/summary"
+	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/internal/stats"
+	"github.com/scanbench/scanbench/perception"
+)
+
+// A Comparison sets runs side by side, on the image arm.
+type Comparison struct {
+	Format int `json:"format"`
+	// Runs has depth before breadth, and within each the best first.
+	Runs []Entry `json:"runs"`
+	// Pairs has every two runs that answered some of the same cases.
+	Pairs []Pair `json:"pairs"`
+	// Cases are those that some runs get right and others wrong.
+	Cases []Parting `json:"cases"`
+	// Warnings say where the runs' cases, prompts, images or graders differ.
+	Warnings []string `json:"warnings"`
+}
+
+// An Entry is one run of a comparison.
+type Entry struct {
+	Name    string          `json:"name"` // its model, and its folder if that is not enough
+	Dir     string          `json:"-"`
+	Summary *record.Summary `json:"summary"`
+}
+
+// A Pair is the pass@1 of one run less that of another, corrected for the number of pairs.
+type Pair struct {
+	First  string `json:"first"`
+	Second string `json:"second"`
+	record.Difference
+}
+
+// A Parting is a case on which runs differ.
+type Parting struct {
+	Case    string             `json:"case"`
+	Gold    string             `json:"gold"`
+	Answers map[string]Outcome `json:"answers"` // by run; none where a run did not answer
+}
+
+// An Outcome is how one run did on one case.
+type Outcome struct {
+	Right   int    `json:"right"`
+	Repeats int    `json:"repeats"`
+	Answer  string `json:"answer"` // of the first repeat
+}
+
+func (o Outcome) score() float64 { return float64(o.Right) / float64(o.Repeats) }
+
+// A contender is a run with its outcomes, by case id.
+type contender struct {
+	Entry
+	run      *record.Run
+	outcomes map[string]Outcome
+}
+
+// A sharedCase is a case as the first run that has it knows it.
+type sharedCase struct {
+	id, gold string
+	patient  int
+}
+
+// Compare pairs the runs case by case, by id, with a patient as one unit.
+func Compare(runs []*record.Run) (*Comparison, error) {
+	contenders := make([]*contender, len(runs))
+	for i, run := range runs {
+		var err error
+		if contenders[i], err = newContender(run, runs); err != nil {
+			return nil, err
+		}
+		for _, earlier := range contenders[:i] {
+			if earlier.Name == contenders[i].Name {
+				contenders[i].Name += fmt.Sprintf(" #%d", i+1)
+			}
+		}
+	}
+	slices.SortStableFunc(contenders, func(a, b *contender) int {
+		return cmp.Or(-cmp.Compare(a.Summary.Axis, b.Summary.Axis), -cmp.Compare(a.headline(), b.headline()))
+	})
+	cases, err := sharedCases(contenders)
+	if err != nil {
+		return nil, err
+	}
+	comparison := &Comparison{Format: record.Format, Pairs: pairs(contenders, cases), Cases: partings(contenders, cases), Warnings: warnings(contenders)}
+	for _, c := range contenders {
+		comparison.Runs = append(comparison.Runs, c.Entry)
+	}
+	return comparison, nil
+}
+
+func newContender(run *record.Run, all []*record.Run) (*contender, error) {
+	totals, err := run.Summary()
+	if err != nil {
+		return nil, err
+	}
+	c := &contender{Entry{totals.Model, run.Dir, totals}, run, map[string]Outcome{}}
+	if slices.ContainsFunc(all, func(other *record.Run) bool {
+		return other != run && other.Manifest.Settings.Model.Spec == totals.Model
+	}) {
+		c.Name += " (" + filepath.Base(run.Dir) + ")"
+	}
+	for result, err := range run.Results() {
+		if err != nil {
+			return nil, err
+		}
+		if result.Arm != perception.Image || result.PassAt1 == nil {
+			continue
+		}
+		outcome := c.outcomes[result.Case]
+		if outcome.Repeats++; *result.PassAt1 {
+			outcome.Right++
+		}
+		if outcome.Repeats == 1 {
+			outcome.Answer = append(result.Answers, "("+string(result.Status)+")")[0]
+		}
+		c.outcomes[result.Case] = outcome
+	}
+	return c, nil
+}
+
+func (c *contender) headline() float64 {
+	if score := c.Summary.Arms[perception.Image].PassAt1; score != nil {
+		return score.Value
+	}
+	return -1
+}
+
+// sharedCases also drops each run's outcomes that are off its headline axis.
+func sharedCases(contenders []*contender) (cases []sharedCase, err error) {
+	seen, patients := map[string]bool{}, map[string]int{}
+	for _, contender := range contenders {
+		for c, err := range contender.run.Cases() {
+			if err != nil {
+				return nil, err
+			}
+			if c.Axis() != contender.Summary.Axis {
+				delete(contender.outcomes, c.ID)
+			}
+			if seen[c.ID] {
+				continue
+			}
+			if _, known := patients[c.Patient]; !known || c.Patient == "" {
+				patients[c.Patient] = len(cases)
+			}
+			seen[c.ID], cases = true, append(cases, sharedCase{c.ID, c.Gold(), patients[c.Patient]})
+		}
+	}
+	return cases, nil
+}
+
+func pairs(contenders []*contender, cases []sharedCase) []Pair {
+	all := []Pair{}
+	var samples [][]stats.Observation
+	for i, first := range contenders {
+		for _, second := range contenders[i+1:] {
+			var sample []stats.Observation
+			for _, c := range cases {
+				if a, b := first.outcomes[c.id], second.outcomes[c.id]; a.Repeats > 0 && b.Repeats > 0 {
+					sample = append(sample, stats.Observation{Cluster: c.patient, Value: a.score() - b.score(), Repeats: min(a.Repeats, b.Repeats)})
+				}
+			}
+			if len(sample) > 0 && first.Summary.Axis == second.Summary.Axis {
+				all, samples = append(all, Pair{First: first.Name, Second: second.Name}), append(samples, sample)
+			}
+		}
+	}
+	for i, difference := range summary.Differences(samples) {
+		all[i].Difference = *difference
+	}
+	return all
+}
+
+func partings(contenders []*contender, cases []sharedCase) []Parting {
+	all := []Parting{}
+	for _, c := range cases {
+		parting, right := Parting{c.id, c.gold, map[string]Outcome{}}, 0
+		for _, contender := range contenders {
+			if outcome, answered := contender.outcomes[c.id]; answered {
+				if parting.Answers[contender.Name] = outcome; outcome.score() > 0.5 {
+					right++
+				}
+			}
+		}
+		if right > 0 && right < len(parting.Answers) {
+			all = append(all, parting)
+		}
+	}
+	return all
+}
+
+// warnings compares each run with the best one on its axis.
+func warnings(contenders []*contender) []string {
+	all := []string{}
+	for _, c := range contenders {
+		best := contenders[slices.IndexFunc(contenders, func(other *contender) bool { return other.Summary.Axis == c.Summary.Axis })]
+		was, now := best.run.Manifest, c.run.Manifest
+		manner := func(s record.Settings) string {
+			return fmt.Sprint(s.Protocol, s.ChainOfThought, s.Votes, s.Abstain, s.Retrieve)
+		}
+		for _, aspect := range [][3]string{
+			{"cases", was.Hashes.Cases, now.Hashes.Cases},
+			{"prompts", was.Hashes.Prompts + manner(was.Settings), now.Hashes.Prompts + manner(now.Settings)},
+			{"images", was.Hashes.Images, now.Hashes.Images},
+			{"graders", was.Hashes.Graders, now.Hashes.Graders},
+		} {
+			if aspect[1] != aspect[2] {
+				all = append(all, fmt.Sprintf("The %s of %s differ from those of %s, so a gap may not be the model's doing.", aspect[0], c.Name, best.Name))
+			}
+		}
+		if !c.Summary.Finished {
+			all = append(all, c.Name+" is unfinished.")
+		}
+	}
+	return all
+}
