@@ -1,0 +1,70 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/scanbench/scanbench/bench"
+	"github.com/scanbench/scanbench/bench/model"
+	"github.com/scanbench/scanbench/bench/record"
+)
+
+// gradeFlags are shared by the commands that grade, and so may call a model.
+type gradeFlags struct {
+	grading record.Grading
+	calls   bench.Options
+
+	judges, judgeURLs []string
+	judgePrices       model.Prices
+}
+
+func (f *gradeFlags) register(cmd *cobra.Command) {
+	flags, g := cmd.Flags(), &f.grading
+	flags.StringArrayVar(&f.judges, "judge", nil, "the model `SPEC` that settles undecided answers and grades reasoning; twice for two judges")
+	flags.StringArrayVar(&f.judgeURLs, "judge-base-url", nil, "the judge's server `URL`; twice for two (default --base-url, for a judge of the model's provider)")
+	flags.Float64Var(&f.judgePrices.Input, "judge-price-in", 0, "the judges' `PRICE` for a million input tokens (default --price-in)")
+	flags.Float64Var(&f.judgePrices.Output, "judge-price-out", 0, "the judges' `PRICE` for a million output tokens (default --price-out)")
+	flags.BoolVar(&g.MatchOnly, "match-only", false, "have the judge settle answers, and grade no reasoning")
+	flags.StringVar(&g.Consensus, "consensus", "", "join two judges' scores by `RULE`: mean, minimum or unanimous (default mean)")
+	flags.BoolVar(&g.Upstream, "upstream-extraction", false, "read choices by MR-Bench's own rules, which guess when a reply is unclear")
+	flags.StringVar(&g.Ontology, "ontology", "", "add the disease names of the OBO `FILE` to the matcher")
+	flags.StringVar(&g.Prompts, "prompts", "", "replace prompts with the templates in `DIR`; see 'scanbench prompts'")
+	flags.StringVar(&g.Documents, "documents", "", "let the judge, and --retrieve, search the text files in `DIR`")
+	flags.StringVar(&g.BERTScore.Model, "bertscore", "", "compute BERTScore with `MODEL`: a Hugging Face name, a folder, or default for roberta-large")
+	flags.IntVar(&g.BERTScore.Layer, "bertscore-layer", 0, "take embeddings from layer `N` (default the model's usual one)")
+	flags.BoolVar(&g.BERTScore.IDF, "bertscore-idf", false, "weigh tokens by their rarity in the reference rationales")
+	flags.BoolVar(&g.BERTScore.Rescale, "bertscore-rescale", false, "rescale BERTScore by the model's baseline")
+
+	flags.IntVar(&f.calls.Concurrency, "concurrency", model.DefaultConcurrency, "keep at most `N` calls in flight; rate limits lower it")
+	flags.DurationVar(&f.calls.Timeout, "timeout", model.DefaultTimeout, "give up one try after `TIME`")
+	flags.IntVar(&f.calls.Retries, "retries", model.DefaultRetries, "try a call `N` more times after a temporary error")
+	flags.BoolVar(&f.calls.NoCache, "no-cache", false, "neither read nor write the response cache")
+	flags.Float64Var(&f.calls.MaxCost, "max-cost", 0, "stop, resumably, when the run has spent `AMOUNT` at your prices")
+}
+
+// validate completes the judges, which default to the model's server and prices.
+func (f *gradeFlags) validate(like record.Endpoint) error {
+	b := f.grading.BERTScore
+	switch {
+	case f.calls.Concurrency < 1 || f.calls.Retries < 0 || f.calls.Timeout <= 0:
+		return usageErrorf("--concurrency and --timeout must be above 0, and --retries cannot be negative")
+	case len(f.judgeURLs) > len(f.judges):
+		return usageErrorf("--judge-base-url is given more often than --judge")
+	case b.Model == "" && b != record.BERTScore{}:
+		return usageErrorf("the --bertscore-... flags need --bertscore MODEL")
+	}
+	if f.calls.Retries == 0 {
+		f.calls.Retries = -1
+	}
+	for i, spec := range f.judges {
+		url := ""
+		if len(f.judgeURLs) > 0 {
+			url = f.judgeURLs[min(i, len(f.judgeURLs)-1)]
+		}
+		judge := beside(like, spec, url)
+		if f.judgePrices != (model.Prices{}) {
+			judge.Prices = f.judgePrices
+		}
+		f.grading.Judges = append(f.grading.Judges, judge)
+	}
+	return nil
+}

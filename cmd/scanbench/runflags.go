@@ -1,0 +1,97 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scanbench/scanbench/bench"
+	"github.com/scanbench/scanbench/bench/record"
+)
+
+// runFlags are shared by run and ablate.
+type runFlags struct {
+	suite    suiteFlags
+	grade    gradeFlags
+	settings record.Settings
+
+	temperature  float64
+	dryRun, json bool
+}
+
+func (f *runFlags) register(cmd *cobra.Command) {
+	flags, s := cmd.Flags(), &f.settings
+	flags.SortFlags = false
+	flags.StringVar(&s.Model.Spec, "model", "", "the model `SPEC`: builtin/reader, openai/NAME, anthropic/NAME, gemini/NAME or exec/COMMAND")
+	flags.StringVar(&s.Model.BaseURL, "base-url", "", "the model's server `URL`; with it, no key is required")
+	flags.Float64Var(&f.temperature, "temperature", 0, "the sampling temperature `T`; sent only when given")
+	flags.IntVar(&s.Model.MaxTokens, "max-tokens", 0, "cap a reply, thoughts included, at `N` tokens")
+	flags.StringVar(&s.Model.Effort, "effort", "", "how hard a reasoning model thinks: a `LEVEL` such as low or high")
+	flags.StringVar(&s.Model.Detail, "detail", "", "the resolution at which the provider reads images: a `LEVEL` such as low or high")
+	flags.StringVar(&s.Reader.Spec, "reader", "", "have the model `SPEC` describe the images to a text-only --model")
+	flags.StringVar(&s.Reader.BaseURL, "reader-base-url", "", "the reader's server `URL` (default --base-url, for the same provider)")
+	flags.StringVar(&s.Agent.Spec, "agent", "", "the model `SPEC` that holds withheld tests (default the judge)")
+	flags.StringVar(&s.Agent.BaseURL, "agent-base-url", "", "the agent's server `URL` (default --base-url, for the same provider)")
+	flags.StringVar(&s.Protocol, "protocol", "", "the protocol `NAME`: neural-medbench, medr-oracle, medr-1turn, medr-free, clinmm or mr-bench (default the case's, else the first)")
+	flags.IntVar(&s.Repeats, "repeats", 1, "ask each case `N` times in each arm")
+	flags.BoolVar(&s.Redact, "redact", false, "take the diagnosis out of findings that name it")
+	flags.BoolVar(&s.ChainOfThought, "chain-of-thought", false, "ask the model to reason step by step")
+	flags.IntVar(&s.Votes, "votes", 0, "sample `N` answers and take the commonest (self-consistency)")
+	flags.BoolVar(&s.Abstain, "abstain", false, "let the model decline, and report coverage")
+	flags.IntVar(&s.Retrieve, "retrieve", 0, "put `K` passages from --documents in each prompt")
+	flags.Float64Var(&s.Model.Prices.Input, "price-in", 0, "the `PRICE` of a million input tokens")
+	flags.Float64Var(&s.Model.Prices.Output, "price-out", 0, "the `PRICE` of a million output tokens")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "forecast calls, tokens and cost, and ask nothing")
+	flags.BoolVar(&f.grade.calls.Batch, "batch", false, "use OpenAI's or Anthropic's batch endpoint, at about half the price")
+	flags.BoolVar(&f.json, "json", false, "print the summary, or the forecast, as JSON")
+	f.suite.register(cmd)
+	f.grade.register(cmd)
+	_ = cmd.MarkFlagRequired("model") // it fails only for a flag that does not exist
+}
+
+func (f *runFlags) config(cmd *cobra.Command) (cfg bench.Config, err error) {
+	s := f.settings
+	if cmd.Flags().Changed("temperature") {
+		s.Model.Temperature = &f.temperature
+	}
+	s.Reader, s.Agent = beside(s.Model, s.Reader.Spec, s.Reader.BaseURL), beside(s.Model, s.Agent.Spec, s.Agent.BaseURL)
+	if s.Options, err = f.suite.options(s.Model.Spec); err != nil {
+		return cfg, err
+	}
+	if err := f.grade.validate(s.Model); err != nil {
+		return cfg, err
+	}
+	cfg = bench.Config{Settings: s, Grading: f.grade.grading, Options: f.grade.calls}
+	switch err := cfg.Validate(); {
+	case err != nil:
+		return cfg, usageErrorf("%w", err)
+	case s.Repeats < 1:
+		return cfg, usageErrorf("--repeats is %d; give a number above 0", s.Repeats)
+	case f.suite.out == "" && !f.dryRun:
+		return cfg, usageErrorf("name the run folder with --out")
+	}
+	return cfg, nil
+}
+
+// beside returns the endpoint of a model that works beside the main one. Without
+// a URL of its own it shares the main one's server if it has the same provider,
+// so that cases meant for a private server do not go to a public one by default.
+func beside(main record.Endpoint, spec, url string) record.Endpoint {
+	if spec == "" {
+		return record.Endpoint{}
+	}
+	provider, _, _ := strings.Cut(spec, "/")
+	if url == "" && (main.Spec == "" || strings.HasPrefix(main.Spec, provider+"/") || provider == "openai" && !hosted(main.Spec)) {
+		url = main.BaseURL
+	}
+	to := record.Endpoint{Spec: spec}
+	if hosted(spec) {
+		to.BaseURL, to.Prices = url, main.Prices
+	}
+	return to
+}
+
+// hosted reports whether a model is reached over HTTP.
+func hosted(spec string) bool {
+	return !strings.HasPrefix(spec, "exec/") && !strings.HasPrefix(spec, "builtin/")
+}

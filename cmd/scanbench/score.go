@@ -1,0 +1,59 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/scanbench/scanbench/bench"
+	"github.com/scanbench/scanbench/bench/record"
+)
+
+func init() { commands = append(commands, scoreCommand) }
+
+func scoreCommand() *cobra.Command {
+	var flags gradeFlags
+	var settings record.Settings
+	var answers, out, baseURL string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "score RUN | score CASES --answers FILE --out DIR",
+		Short: "Score a run again, or score replies that were made elsewhere",
+		Long: `Score grades a run folder again without asking its model. Flags change its
+grading; --judge none and --bertscore none remove those. Only a judge that you
+name here is called.
+
+With --answers it grades replies made elsewhere, as the image arm of a new run.
+FILE has an id and a reply for each case.`,
+		Example: `  scanbench score runs/gpt-5 --judge anthropic/claude-sonnet-4-5
+  scanbench score runs/gpt-5 --bertscore default
+  scanbench score cases.csv --answers replies.jsonl --out runs/theirs`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if err := flags.validate(record.Endpoint{BaseURL: baseURL}); err != nil {
+				return err
+			}
+			if flags.calls.MaxCost > 0 && flags.judgePrices.Input+flags.judgePrices.Output == 0 {
+				return usageErrorf("--max-cost needs --judge-price-in and --judge-price-out to count by")
+			}
+			display := watch(cmd, &flags.calls)
+			var summary *record.Summary
+			if answers == "" {
+				out = args[0]
+				summary, err = bench.Score(cmd.Context(), out, flags.grading, flags.calls)
+			} else {
+				summary, err = bench.ScoreAnswers(cmd.Context(), args[0], answers, out, bench.Config{Settings: settings, Grading: flags.grading, Options: flags.calls})
+			}
+			display.Close()
+			return conclude(cmd, summary, out, asJSON, err)
+		},
+	}
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringVar(&answers, "answers", "", "grade the replies in `FILE`")
+	cmd.Flags().StringVar(&out, "out", "", "with --answers, the run folder `DIR`")
+	cmd.Flags().StringVar(&settings.Model.Spec, "name", "", "with --answers, the `NAME` of the model that gave them")
+	cmd.Flags().StringVar(&settings.Protocol, "protocol", "", "with --answers, grade by the protocol `NAME`")
+	cmd.Flags().StringVar(&baseURL, "base-url", "", "the same as --judge-base-url `URL`")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the summary as JSON")
+	flags.register(cmd)
+	cmd.MarkFlagsRequiredTogether("answers", "out")
+	return cmd
+}
