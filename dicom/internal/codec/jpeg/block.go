@@ -42,8 +42,8 @@ func (d *decoder) decodeBlock(b *block, p *plane, scan *t81.Scan) bool {
 func (d *decoder) read(table *t81.Table) (zeros, value int, ok bool) {
 	word := d.bits.Peek()
 	c := table.Find(word)
-	d.bits.At += uint(c.Length)
-	return int(c.Symbol >> 4), c.Value(word), c.Length != 0
+	d.bits.At += c.Length()
+	return c.Symbol() >> 4, int(c.Value(word)), c != 0
 }
 
 // decodeBand reads AC coefficients, or their top bits (F.2.2.2, G.1.2.2).

@@ -2,23 +2,17 @@ package jpeglossless
 
 import "github.com/scanbench/scanbench/dicom/internal/codec/internal/t81"
 
-// difference returns the value of a code. Category 16 has no extra bits, and
-// stands for 32768 (table H.2).
-func difference(c t81.Code, word uint64) uint16 {
-	return uint16(c.Value(word)) | uint16(c.Symbol&16)<<11
-}
-
 // readInterleaved stores one row's differences, for the members of a scan.
 func readInterleaved(row []uint16, step int, bits *t81.Bits, members []t81.Member, tables *[t81.MaxComponents]*t81.Table) error {
 	for x := 0; x < len(row); x += step {
 		for i, m := range members {
 			word := bits.Peek()
 			c := tables[i].Find(word)
-			if c.Length == 0 {
+			if c == 0 {
 				return t81.ErrCode
 			}
-			row[x+m.Index] = difference(c, word)
-			bits.At += uint(c.Length)
+			row[x+m.Index] = uint16(c.Value(word))
+			bits.At += c.Length()
 		}
 	}
 	return bits.Err()
@@ -27,38 +21,43 @@ func readInterleaved(row []uint16, step int, bits *t81.Bits, members []t81.Membe
 // readGrey is readInterleaved for a frame of one component.
 func readGrey(row []uint16, bits *t81.Bits, table *t81.Table) error {
 	for len(row) > 0 {
-		if row = readPairs(row, bits, table); len(row) == 0 {
-			break
-		}
+		row = readQuickly(row, bits, table)
 		word := bits.Peek()
 		c := table.Find(word)
-		if c.Length == 0 {
+		if c == 0 {
 			return t81.ErrCode
 		}
-		row[0], row = difference(c, word), row[1:]
-		bits.At += uint(c.Length)
+		row[0], row = uint16(c.Value(word)), row[1:]
+		bits.At += c.Length()
 	}
 	return bits.Err()
 }
 
-// readPairs reads differences until it meets a long code, and returns the rest
-// of the row. Two short codes fit in one window, and a loop without calls keeps
-// its state in registers.
-func readPairs(row []uint16, bits *t81.Bits, table *t81.Table) []uint16 {
-	data, at, x := bits.Data, bits.At, 0
-	for ; x < len(row)-1; x += 2 {
+// readQuickly reads differences three at a time, until their codes are not short
+// or overflow a window, and returns the rest of the row, which is never empty.
+// A loop without calls keeps its state in registers.
+func readQuickly(row []uint16, bits *t81.Bits, table *t81.Table) []uint16 {
+	data, at := bits.Data, bits.At
+	for ; len(row) > 3; row = row[3:] {
 		word := t81.Window(data, at)
-		first := table.Quick(word)
-		next := word << (first.Length & 63)
-		second := table.Quick(next)
-		if second.Length == 0 { // as it is whenever first.Length is
+		c := table.Quick(word)
+		row[0] = uint16(c.Value(word))
+		length := c.Length()
+		word <<= c.Length()
+		c = table.Quick(word)
+		row[1] = uint16(c.Value(word))
+		length += c.Length()
+		word <<= c.Length()
+		c = table.Quick(word)
+		row[2] = uint16(c.Value(word))
+		length += c.Length()
+		if c == 0 || length > t81.WindowBits { // a code that is not found is met again
 			break
 		}
-		at += uint(first.Length + second.Length)
-		row[x], row[x+1] = difference(first, word), difference(second, next)
+		at += length
 	}
 	bits.At = at
-	return row[x:]
+	return row
 }
 
 // addLeft turns differences into samples by predictor 1, given the prediction

@@ -14,7 +14,7 @@ var runOrder = [32]int{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 
 func (d *decoder) decodeLine(planes []plane) bool {
 	fast := accelerated && len(planes) == 1 && d.near == 0 && d.span&(d.span-1) == 0
 	var numbers [t81.MaxComponents]int
-	for x, ok := 1, true; x <= d.Width; x++ {
+	for x := 1; x <= d.Width; x++ {
 		if fast {
 			if x = d.acceleratedStretch(&planes[0], x); x > d.Width {
 				break
@@ -26,9 +26,11 @@ func (d *decoder) decodeLine(planes []plane) bool {
 			slopes |= numbers[i]
 		}
 		if slopes == 0 {
-			if x, ok = d.decodeRun(planes, x); !ok {
+			last, ok := d.decodeRun(planes, x)
+			if !ok {
 				return false
 			}
+			x = last
 			continue
 		}
 		for i := range planes {

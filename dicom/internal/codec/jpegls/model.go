@@ -76,7 +76,7 @@ type model struct {
 
 	regular      [365]context
 	interruption [2]context
-	regions      [2 * level]int8 // from -4 to 4, by gradient + level
+	regions      [2 * level]int8 // by gradient + level: four times -4 to 4, which spares the assembly a shift
 }
 
 func (m *model) configure(p preset, precision, near int) error {
@@ -95,7 +95,7 @@ func (m *model) configure(p preset, precision, near int) error {
 	gradient := 0
 	for region, end := range [5]int{near + 1, p.thresholds[0], p.thresholds[1], p.thresholds[2], p.maxValue + 1} {
 		for ; gradient < end; gradient++ {
-			m.regions[level+gradient], m.regions[level-gradient] = int8(region), int8(-region)
+			m.regions[level+gradient], m.regions[level-gradient] = int8(4*region), int8(-4*region)
 		}
 	}
 	return nil
@@ -110,7 +110,7 @@ func (m *model) resetContexts() {
 	m.interruption = [2]context{first, first}
 }
 
-func (m *model) region(gradient int) int { return int(m.regions[(level+gradient)&(2*level-1)]) }
+func (m *model) region(gradient int) int { return int(m.regions[(level+gradient)&(2*level-1)]) >> 2 }
 
 // classify returns the signed number of the context of sample x (A.3.4).
 func (m *model) classify(p *plane, x int) int {

@@ -14,10 +14,11 @@
 #define AT    R10
 #define SLOPE R11 // the region of the gradient above X, which the last sample found
 #define SIGN  R12 // -1 or 0
-#define CTX   R13
+#define CTX   R13 // four times the number of the context
 #define GUESS R14 // the prediction
 
 #define MAXVALUE (model_params+preset_maxValue)(M)
+#define STAT(field) (model_regular+field)(M)(CTX*8)
 #define REGION(gradient) (model_regions+const_level)(M)(gradient*1)
 
 // func stretchBMI(m *model, above, line *uint16, x, zeros int, data *byte, at *uint, stop int) int
@@ -49,14 +50,13 @@ sample:
 	MOVQ    DX, SLOPE
 	SUBQ    LEFT, CX
 	MOVBQSX REGION(CX), SIGN
+	MOVQ    AX, CTX
+	NEGQ    CTX
+	SUBQ    SIGN, CTX
 	ADDQ    AX, SIGN
 	JEQ     done
-	MOVQ    SIGN, CTX
-	NEGQ    CTX
-	CMOVQLT SIGN, CTX
+	CMOVQGT SIGN, CTX
 	SARQ    $63, SIGN
-	SHLQ    $5, CTX
-	LEAQ    model_regular(M)(CTX*1), CTX
 
 	// Predict.
 	MOVL    BX, GUESS
@@ -69,7 +69,7 @@ sample:
 	CMOVLLT AX, GUESS
 	CMPL    GUESS, BX
 	CMOVLGT BX, GUESS
-	MOVL    context_c(CTX), AX
+	MOVL    STAT(context_c), AX
 	XORL    SIGN, AX
 	SUBL    SIGN, GUESS
 	ADDL    AX, GUESS
@@ -90,7 +90,7 @@ clamped:
 	LZCNTQ  AX, DX
 	CMPQ    DX, zeros+32(FP)
 	JCC     done
-	MOVL    context_k(CTX), CX
+	MOVL    STAT(context_k), CX
 	SHLXQ   DX, AX, AX
 	LEAQ    -1(DX), BX
 	SHLXQ   CX, BX, BX
@@ -104,28 +104,31 @@ clamped:
 	LEAQ    1(AT)(CX*1), AT
 
 	// Unmap it, inverted if k == 0 and 2b <= -n, and store the sample.
-	MOVL  context_b(CTX), BX
-	MOVL  context_n(CTX), DX
+	MOVL  STAT(context_b), BX
+	MOVL  STAT(context_n), DX
 	LEAL  -1(DX)(BX*2), R15
 	DECL  CX
 	ANDL  CX, R15
+	SARL  $31, R15
 	RORXL $1, AX, CX
-	XORL  R15, CX
 	SARL  $31, CX
 	SHRL  $1, AX
-	XORL  CX, AX
 	SUBL  SIGN, GUESS
+	XORL  R15, SIGN
 	XORL  AX, SIGN
+	XORL  CX, SIGN
 	LEAL  (GUESS)(SIGN*1), LEFT
 	ANDL  MAXVALUE, LEFT
-	MOVQ  line+16(FP), R15
-	MOVW  LEFT, (R15)(X*2)
+	MOVQ  line+16(FP), SIGN
+	MOVW  LEFT, (SIGN)(X*2)
 
 	// Count the error: a is in AX, b in BX and n in DX.
-	ADDL AX, BX
-	XORL CX, AX
+	XORL R15, CX
+	MOVL AX, R15
+	XORL CX, R15
+	ADDL R15, BX
 	SUBL CX, AX
-	ADDQ context_a(CTX), AX
+	ADDQ STAT(context_a), AX
 	CMPL DX, (model_params+preset_reset)(M)
 	JEQ  halve
 
@@ -133,8 +136,8 @@ halved:
 	MOVL    DX, R15
 	NEGL    R15                // 1-n, once n is counted
 	INCL    DX
-	MOVQ    AX, context_a(CTX)
-	MOVL    DX, context_n(CTX)
+	MOVQ    AX, STAT(context_a)
+	MOVL    DX, STAT(context_n)
 	XORL    GUESS, GUESS
 	LZCNTQ  DX, CX
 	LZCNTQ  AX, SIGN
@@ -143,10 +146,10 @@ halved:
 	SHLXQ   CX, DX, SIGN
 	CMPQ    SIGN, AX
 	ADCL    $0, CX
-	MOVL    CX, context_k(CTX)
+	MOVL    CX, STAT(context_k)
 
 	// Move the bias.
-	MOVL    context_c(CTX), CX
+	MOVL    STAT(context_c), CX
 	LEAL    (BX)(DX*1), AX
 	CMPL    AX, R15
 	CMOVLLT R15, AX            // max(b+n, 1-n)
@@ -161,11 +164,11 @@ halved:
 	CMPL    BX, R15
 	CMOVLLT AX, SIGN
 	CMOVLLT DX, CX
-	MOVL    SIGN, context_b(CTX)
+	MOVL    SIGN, STAT(context_b)
 	MOVBLSX CX, DX
 	CMPL    CX, DX
 	JNE     next
-	MOVL    CX, context_c(CTX)
+	MOVL    CX, STAT(context_c)
 
 next:
 	INCQ X

@@ -18,7 +18,10 @@ type Bits struct {
 	size uint   // bits in the interval
 }
 
-// Window returns at least 57 bits of data from bit at, in the top of a word.
+// WindowBits is the least number of bits that [Window] returns.
+const WindowBits = 57
+
+// Window returns the data from bit at, in the top of a word.
 func Window(data []byte, at uint) uint64 {
 	if i := at >> 3; i+8 <= uint(len(data)) {
 		return binary.BigEndian.Uint64(data[i:i+8]) << (at & 7)

@@ -1,60 +1,67 @@
 package t81
 
-// QuickBits is the length of the longest code that [Table.Quick] finds.
-const QuickBits = 10
+// quickBits is how many bits [Table.Quick] looks at: a code and one more.
+const quickBits = 11
 
 // ErrCode is the error for bits that no encoder could have written.
 var ErrCode = Corrupt("an invalid code in a scan")
 
 // A Code is a Huffman code and the extra bits after it, whose number is the low
-// four bits of the symbol (F.1.2.1, F.1.2.2).
-type Code struct {
-	Length uint8 // of both together; 0 if there is no such code
-	Symbol uint8
-	mask   uint16 // as many ones as there are extra bits
-}
+// four bits of the symbol (F.1.2.1, F.1.2.2). It is zero if there is no such
+// code. From the top, it packs an offset of 16 bits, the symbol and the length.
+type Code uint32
 
-func newCode(length int, symbol byte) Code {
-	return Code{Length: uint8(length) + symbol&15, Symbol: symbol, mask: 1<<(symbol&15) - 1}
-}
+// Length returns the number of bits in the code and its extra bits.
+func (c Code) Length() uint { return uint(c & 63) }
+
+// Symbol returns the byte that the Huffman code stands for.
+func (c Code) Symbol() int { return int(c >> 8 & 0xFF) }
 
 // Value returns the signed number in the extra bits, given the word that starts
-// with the code (F.2.2.1).
-func (c Code) Value(word uint64) int {
-	mask := int(c.mask)
-	extra := int(word>>(-c.Length&63)) & mask
-	return extra - mask&((2*extra-mask)>>63)
-}
+// with the code. The offset cancels the code's own bits and extends the sign.
+func (c Code) Value(word uint64) int16 { return int16(word>>(-c&63)) + int16(c>>16) }
 
 // A Table decodes one set of Huffman codes.
 type Table struct {
-	quick   [1 << QuickBits]Code
+	quick   [1 << quickBits]Code
 	end     [17]int // by length: one more than the last code
 	offset  [17]int // by length: from a code to its place in symbols
 	symbols [256]byte
 	largest byte
+	ac      bool
 	defined bool
 }
 
 // Quick returns the code that word starts with, if that is a short one.
-func (t *Table) Quick(word uint64) Code { return t.quick[word>>(64-QuickBits)] }
+func (t *Table) Quick(word uint64) Code { return t.quick[word>>(64-quickBits)] }
 
 // Find returns the code that word starts with (F.2.2.3).
 func (t *Table) Find(word uint64) Code {
-	if c := t.Quick(word); c.Length != 0 {
+	if c := t.Quick(word); c != 0 {
 		return c
 	}
-	for length := QuickBits + 1; length <= 16; length++ {
+	for length := quickBits; length <= 16; length++ {
 		if code := int(word >> (64 - length)); code < t.end[length] {
-			return newCode(length, t.symbols[code+t.offset[length]])
+			return t.pack(code, length, int(word>>(63-length)&1))
 		}
 	}
-	return Code{}
+	return 0
+}
+
+// pack returns a Code, given the bit after it, which is 1 for a positive value (F.2.2.1).
+func (t *Table) pack(code, length, next int) Code {
+	symbol := int(t.symbols[code+t.offset[length]])
+	extra := symbol & 15
+	offset := -code<<extra - (1-next)*(1<<extra-1)
+	if symbol == 16 && !t.ac { // a difference of 32768, with no extra bits (table H.2)
+		offset += 1 << 15
+	}
+	return Code(offset<<16 | symbol<<8 | (length + extra))
 }
 
 // build assigns codes to symbols, given how many there are of each length (annex C).
-func (t *Table) build(counts, symbols []byte) error {
-	*t = Table{defined: true}
+func (t *Table) build(ac bool, counts, symbols []byte) error {
+	*t = Table{ac: ac, defined: true}
 	copy(t.symbols[:], symbols)
 	code, next := 0, 0
 	for i, count := range counts {
@@ -65,10 +72,10 @@ func (t *Table) build(counts, symbols []byte) error {
 		}
 		for ; code < t.end[length]; code, next = code+1, next+1 {
 			t.largest = max(t.largest, symbols[next])
-			if spare := QuickBits - length; spare >= 0 {
-				c := newCode(length, symbols[next])
+			for bit := 0; bit < 2 && length < quickBits; bit++ {
+				c, spare := t.pack(code, length, bit), quickBits-length-1
 				for j := range 1 << spare {
-					t.quick[code<<spare+j] = c
+					t.quick[(2*code+bit)<<spare+j] = c
 				}
 			}
 		}
@@ -102,7 +109,7 @@ func (ts *Tables) Read(body []byte) error {
 		if body = body[17:]; total > min(256, len(body)) {
 			return Corrupt("a Huffman table of the wrong length")
 		}
-		if err := ts[class][number].build(counts, body[:total]); err != nil {
+		if err := ts[class][number].build(class == 1, counts, body[:total]); err != nil {
 			return err
 		}
 		body = body[total:]
