@@ -17,7 +17,7 @@ type finding struct {
 
 // Strengths that matter.
 const (
-	trace   = 0.03 // below it a spot is noise
+	trace   = 0.015 // below it a spot is noise
 	notable = 0.15 // the strongest spots of normal heads reach about this
 	bulky   = 2    // a mass, which may have a core that looks different
 )

@@ -56,7 +56,7 @@ func choose(a axis, found []finding, count int) []Level {
 		c.take(c.position(widest))
 	}
 	// One level in four is kept for coverage, since the findings may all be wrong.
-	const worthwhile = 0.2
+	const worthwhile = 0.12
 	for len(c.levels) > 0 && len(c.levels) < count-count/4 {
 		best, gain := c.gains().peak()
 		if gain*credence(found[0].strength) < worthwhile {

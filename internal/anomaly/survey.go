@@ -63,7 +63,7 @@ type view struct {
 // The scatter of brain tissue is held to a range, so that a smooth scan does not
 // make trifles stand out, nor a scan with strong grey-white contrast hide disease.
 const (
-	leastScatter, mostScatter = 0.06, 0.2 // of the brain's level, for MRI
+	leastScatter, mostScatter = 0.06, 0.15 // of the brain's level, for MRI
 	leastScatterHU            = 3
 )
 
