@@ -22,8 +22,7 @@ const (
 	bulky   = 2    // a mass, which may have a core that looks different
 )
 
-// massMM3 is the least volume of a mass.
-const massMM3 = 2000
+const leastMassML = 2
 
 // A chart joins spots into one map of the lesion.
 type chart struct {
@@ -50,7 +49,7 @@ func (s *survey) findings(spots []spot, a axis) []finding {
 	c := s.newChart(spots)
 	if spots[0].strength > bulky {
 		for _, part := range c.weight.Between(0.5, 1).Components() {
-			if float64(part.Count)*s.step*s.step*s.step > massMM3 {
+			if s.millilitres(part.Count) > leastMassML {
 				c.fillCore(part, s.inside)
 			}
 		}
@@ -64,7 +63,7 @@ func (s *survey) findings(spots []spot, a axis) []finding {
 		part.Each(func(index, i, j, k int) {
 			lead = min(lead, int(c.owner[index]))
 			at := s.grid.Affine.Apply(volume.Vec{float64(i), float64(j), float64(k)})
-			a.add(area, at, float64(c.weight.Data[index])*s.step*s.step*s.step)
+			a.add(area, at, float64(c.weight.Data[index])*1000*s.millilitres(1))
 		})
 		// The blur hides the gaps between the survey's layers.
 		found = append(found, finding{spots[lead-1].strength, spots[lead-1].reason, area.smooth(0.6 * s.step / a.step)})
@@ -84,6 +83,9 @@ func (s *survey) newChart(spots []spot) chart {
 	for rank, sp := range spots {
 		doubt := sp.kind.rival * spots[0].strength / sp.strength
 		belief := 1 / (1 + doubt*doubt)
+		// A spot that is both weak and wide is the edge of normal anatomy.
+		const dense = 0.3 // strength a millilitre
+		belief *= max(credence(sp.strength), min(1, sp.strength/(dense*s.millilitres(len(sp.voxels)))))
 		if sp.sequence != volume.DWI {
 			belief *= old
 		}
@@ -119,7 +121,7 @@ func (c chart) backing(sp spot) float64 {
 }
 
 // fillCore adds the cyst or necrosis that a mass is wrapped round: in each slice,
-// what lies between two nearby walls one way, and has a wall at least the other way.
+// what lies between two nearby walls along either axis.
 func (c chart) fillCore(mass field.Component, inside field.Mask) {
 	const widest, belief = 25, 0.8 // voxels across a core; the belief in it
 	size := c.weight.Size

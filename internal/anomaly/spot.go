@@ -64,7 +64,7 @@ func (s *survey) newSpot(part field.Component, v *view, c cue, adc *view) (spot,
 		return spot{}, false
 	}
 	sp := spot{sequence: v.sequence, kind: c.kind, reason: fmt.Sprintf("%s on %s", c.word, v.sequence)}
-	sp.strength = c.weight * float64(mass) * s.step * s.step * s.step / 1000
+	sp.strength = c.weight * float64(mass) * s.millilitres(1)
 	// The edge of a blurred lesion is where its contrast has fallen by half.
 	level := field.Quantile(seeds, 0.85)
 	edge := field.Clamp(level/2, c.kind.edge[0], c.kind.edge[1])

@@ -43,6 +43,10 @@ func newSurvey(brain *anatomy.Brain) *survey {
 	return s
 }
 
+func (s *survey) millilitres(voxels int) float64 {
+	return float64(voxels) * s.step * s.step * s.step / 1000
+}
+
 // opposite returns the index of a voxel's mirror image.
 func (s *survey) opposite(index int) int {
 	width := s.grid.Size[0]
