@@ -97,6 +97,10 @@ func validate(scans []*volume.Volume, mask *volume.Volume, atlas *Atlas) error {
 // place finds the brain, and checks that the mask lies on it.
 func (e *Exam) place(scans []*volume.Volume) error {
 	const cure = "check that it is this study's, and registered to it"
+	brain, err := anatomy.FindBrain(scans)
+	if err != nil {
+		return err
+	}
 	points := e.mask.Points(e.mask.All, 500)
 	covered := 0.0
 	for _, scan := range scans {
@@ -104,10 +108,6 @@ func (e *Exam) place(scans []*volume.Volume) error {
 	}
 	if covered < 0.25 {
 		return errors.New("the mask lies outside the scans; " + cure)
-	}
-	brain, err := anatomy.FindBrain(scans)
-	if err != nil {
-		return err
 	}
 	e.head = tissue.New(scans, brain, e.mask)
 	inBrain := shareOf(points, brain.Contains)

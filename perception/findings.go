@@ -42,7 +42,7 @@ func (e *Exam) Findings() *Findings {
 		f.Side = e.side(e.mask.Points(e.mask.All, 20000))
 		f.MidlineShiftMM = e.midlineShift(f.VolumeML)
 	}
-	f.Text = report(e.lesions, f)
+	f.Text = report(e.lesions, e.mask.ML(e.mask.LoneOedema), f.MidlineShiftMM)
 	return f
 }
 

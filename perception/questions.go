@@ -3,6 +3,7 @@ package perception
 import (
 	"fmt"
 	"image"
+	"maps"
 	"math"
 	"slices"
 
@@ -83,7 +84,11 @@ func (q *quiz) howMany(s section) {
 		}
 	}
 	all, _ := s.around(wholeMask, 0)
-	if plain == 0 || plain < 3 && (plain != len(s.pixels)-1 || plain != len(all.Components())) {
+	const speckMM2 = 3
+	noticed := func(pixels int) bool { return float64(pixels)*s.pixelMM()*s.pixelMM() > speckMM2 }
+	patches := countOf(all.Components(), func(c field.Component) bool { return noticed(c.Count) })
+	lesions := countOf(slices.Collect(maps.Values(s.pixels)), func(p []image.Point) bool { return noticed(len(p)) }) - 1 // less the whole mask
+	if plain == 0 || patches < min(plain, 3) || plain < 3 && (plain != lesions || plain != patches) {
 		return
 	}
 	options := []string{"one", "two", "three or more"}
@@ -135,7 +140,7 @@ func longestChord(m field.Mask) float64 {
 	return math.Sqrt(float64(most)) + 1
 }
 
-// signal picks among the sequences, a dark one as often as a bright one.
+// signal picks among the sequences, a dark one as often as a bright one where both exist.
 func (q *quiz) signal(s section) {
 	if !s.hasLargest() {
 		return

@@ -26,7 +26,7 @@ func (p *prose) say(format string, args ...any) {
 
 // report writes the findings: the count, the largest lesions one by one, the
 // others together, and the midline.
-func report(lesions []examined, f *Findings) string {
+func report(lesions []examined, loneOedemaML float64, shiftMM *float64) string {
 	var p prose
 	switch where := map[string]string{left: ", on the left", right: ", on the right"}; {
 	case len(lesions) == 0:
@@ -48,7 +48,10 @@ func report(lesions []examined, f *Findings) string {
 	if described < len(lesions) {
 		p.summarise(lesions[described:])
 	}
-	p.midline(f.MidlineShiftMM)
+	if loneOedemaML >= 1 {
+		p.say("there is oedema elsewhere (%s)", millilitres(loneOedemaML))
+	}
+	p.midline(shiftMM)
 	return strings.Join(p, " ")
 }
 
@@ -96,7 +99,7 @@ func (l examined) place() string {
 	case l.Side == bilateral && region.Midline(l.Region):
 		return l.Region + ", in the midline"
 	case l.Side == bilateral:
-		return l.Region + ", across the midline"
+		return "across the midline, mostly in the " + l.Region
 	case l.Region == "":
 		return "on the " + l.Side
 	case l.fromAtlas && (strings.Contains(strings.ToLower(l.Region), left) || strings.Contains(strings.ToLower(l.Region), right)):
@@ -173,9 +176,14 @@ func (p *prose) summarise(others []examined) {
 		{"abuts the lateral ventricle", "abut the lateral ventricles", func(l examined) bool { return l.AbutsVentricle }},
 		{"reaches the cortex", "reach the cortex", func(l examined) bool { return l.ReachesCortex }},
 	} {
-		if count := countOf(others, sign.shows); count == 1 {
+		switch count := countOf(others, sign.shows); {
+		case count == 1:
 			p.say("one of them %s", sign.one)
-		} else if count > 1 {
+		case count == 2 && len(others) == 2:
+			p.say("both of them %s", sign.many)
+		case count == len(others):
+			p.say("all of them %s", sign.many)
+		case count > 1:
 			p.say("%s of them %s", numeral(count), sign.many)
 		}
 	}
@@ -203,7 +211,7 @@ func (p *prose) midline(shift *float64) {
 		p.say("the midline is shifted %s mm to the right", whole(*shift))
 	case *shift <= -leastMM:
 		p.say("the midline is shifted %s mm to the left", whole(-*shift))
-	default:
+	case math.Abs(*shift) < leastMM/2.0: // in between, it is too close to call
 		p.say("the midline is not shifted")
 	}
 }

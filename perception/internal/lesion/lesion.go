@@ -26,6 +26,7 @@ type Map struct {
 	volume.Grid           // the box round the mask's inside, with an empty border
 	Lesions     []*Lesion // largest first
 	All         Voxels    // the whole inside, with the specks that count as no lesion
+	LoneOedema  Voxels    // touches no lesion
 	Roles       []Role    // by voxel
 	Soft        bool      // the mask held probabilities, and was cut at a half
 
@@ -124,6 +125,9 @@ func (m *Map) group() {
 	for _, v := range m.All {
 		if numbers[v] == 0 {
 			numbers[v] = Stray
+			if m.Roles[v] == Oedema {
+				m.LoneOedema = append(m.LoneOedema, v)
+			}
 		} else if m.Roles[v] == Oedema {
 			l := m.Lesions[numbers[v]-1]
 			l.Oedema = append(l.Oedema, v)
@@ -138,12 +142,16 @@ func (m *Map) worthCounting(bodies []Voxels) []Voxels {
 		speckML = 0.01 // under 3 mm across, the least that is reported as a lesion
 		crumbMM = 5.0
 	)
+	if len(bodies) < 2 {
+		return bodies
+	}
 	var kept []Voxels
+	largest := m.Points(bodies[0], 5000)
 	for _, body := range bodies[:min(len(bodies), Stray-1)] {
 		if m.ML(body) < speckML && 4*len(body) < len(bodies[0]) {
 			break
 		}
-		if 100*len(body) > len(bodies[0]) || !m.within(body, bodies[0], crumbMM) {
+		if 100*len(body) > len(bodies[0]) || !m.within(body, largest, crumbMM) {
 			kept = append(kept, body)
 		}
 	}
@@ -151,9 +159,9 @@ func (m *Map) worthCounting(bodies []Voxels) []Voxels {
 }
 
 // within reports whether the middle of small is within mm of large.
-func (m *Map) within(small, large Voxels, mm float64) bool {
+func (m *Map) within(small Voxels, large []volume.Vec, mm float64) bool {
 	centre := centroid(m.Points(small, 200))
-	return slices.ContainsFunc(m.Points(large, 5000), func(p volume.Vec) bool { return p.Sub(centre).Norm() < mm })
+	return slices.ContainsFunc(large, func(p volume.Vec) bool { return p.Sub(centre).Norm() < mm })
 }
 
 // spread hands the numbers of the queue's voxels on to every unnumbered voxel

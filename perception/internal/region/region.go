@@ -61,10 +61,11 @@ func (s Space) Name(p volume.Vec) string {
 	p[0] = math.Abs(p[0])
 	x, y, z := p[0], p[1], p[2]
 	switch {
-	case inEllipsoid(p, volume.Vec{10, -18, 7}, volume.Vec{14, 17, 12}):
+	case inEllipsoid(p, volume.Vec{11, -18, 7}, volume.Vec{14, 18, 14}):
 		return Thalamus
 	case inEllipsoid(p, volume.Vec{23, 1, 2}, volume.Vec{12, 22, 14}), // the lentiform nucleus
-		inEllipsoid(p, volume.Vec{13, 11, 7}, volume.Vec{9, 15, 17}): // the head of the caudate
+		inEllipsoid(p, volume.Vec{13, 11, 7}, volume.Vec{10, 16, 17}), // the head of the caudate
+		inEllipsoid(p, volume.Vec{16, -5, 20}, volume.Vec{6, 17, 6}):  // its body
 		return BasalGanglia
 	case z < -3 && brainstemAxis.distance(p) < 15:
 		return Brainstem
@@ -72,7 +73,7 @@ func (s Space) Name(p volume.Vec) string {
 		return Cerebellum
 	case x < 12 && callosalArch.distance(volume.Vec{0, y, z}) < 5:
 		return Callosum
-	case inEllipsoid(p, volume.Vec{37, 2, 2}, volume.Vec{8, 27, 16}):
+	case inEllipsoid(p, volume.Vec{37, 2, 2}, volume.Vec{10, 31, 19}):
 		return Insula
 	}
 	return lobe(x, y, z)
@@ -103,7 +104,7 @@ func tentorium(x, y float64) float64 {
 }
 
 // Midline reports whether a region lies astride the midline.
-func Midline(name string) bool { return name == Brainstem || name == Callosum }
+func Midline(name string) bool { return name == Brainstem || name == Callosum || name == Cerebellum }
 
 // HasCortex reports whether a region is covered by cerebral cortex.
 func HasCortex(name string) bool {

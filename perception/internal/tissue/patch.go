@@ -58,8 +58,6 @@ func (p *patch) points(chosen []bool) []volume.Vec {
 	return points
 }
 
-func (p *patch) sample(v *volume.Volume) []float32 { return Values(v, p.points(nil)) }
-
 // enhancing marks the cells that the mask calls enhancing, or else those that
 // gain on normal brain after contrast. Before may be nil.
 func (p *patch) enhancing(before, after []float32) []bool {

@@ -53,12 +53,18 @@ type Look struct {
 func (h *Head) Look(l *lesion.Lesion) Look {
 	p := newPatch(h.lesions, l.Body)
 	near := h.normalNear(h.lesions.Points(l.Body, 24))
+	points := p.points(nil)
 	var look Look
 	contrasts := map[volume.Sequence][]float32{}
 	for _, s := range h.scans {
-		values := p.sample(s.Volume)
+		values := Values(s.Volume, points)
 		known := finite(values)
-		normal := finite(keep(s.normal, func(i int) bool { return near[i] }))
+		normal := make([]float32, 0, len(near))
+		for _, i := range near {
+			if isFinite(s.normal[i]) {
+				normal = append(normal, s.normal[i])
+			}
+		}
 		if 2*len(known) <= len(values) || len(normal) < 10 {
 			continue
 		}
@@ -70,7 +76,7 @@ func (h *Head) Look(l *lesion.Lesion) Look {
 			values[i] = s.contrast(value, level)
 		}
 		contrasts[s.Sequence] = values
-		look.Signals = append(look.Signals, Signal{s.Sequence, toneOf(finite(values)), float64(field.Quantile(known, 0.5))})
+		look.Signals = append(look.Signals, Signal{s.Sequence, s.tone(finite(values)), float64(field.Quantile(known, 0.5))})
 	}
 	var centre []bool
 	if after := contrasts[volume.T1c]; after != nil {
@@ -85,22 +91,20 @@ func (h *Head) Look(l *lesion.Lesion) Look {
 
 // normalNear picks the normal tissue round some points and round their mirror
 // images, which shares their coil shading and their mix of grey and white matter.
-func (h *Head) normalNear(points []volume.Vec) []bool {
-	const reachMM, enough = 20.0, 60
+func (h *Head) normalNear(points []volume.Vec) (near []int) {
+	const reachMM, enough = 10.0, 60
 	low, high := h.folded(points[0]), h.folded(points[0])
 	for _, p := range points {
 		for a, v := range h.folded(p) {
 			low[a], high[a] = min(low[a], v), max(high[a], v)
 		}
 	}
-	near, count := make([]bool, len(h.normal)), 0
-	for reach := reachMM; count < enough && reach < 400; reach *= 2 {
-		for i, p := range h.normal {
-			p = h.folded(p)
-			if !near[i] && p[2] > low[2]-reach && p[2] < high[2]+reach && p[1] > low[1]-reach && p[1] < high[1]+reach &&
+	for reach := reachMM; len(near) < enough && reach < 400; reach *= 2 {
+		near = near[:0]
+		for i, p := range h.folds {
+			if p[2] > low[2]-reach && p[2] < high[2]+reach && p[1] > low[1]-reach && p[1] < high[1]+reach &&
 				p[0] > low[0]-reach && p[0] < high[0]+reach {
-				near[i] = true
-				count++
+				near = append(near, i)
 			}
 		}
 	}
@@ -117,7 +121,7 @@ func (h *Head) folded(p volume.Vec) volume.Vec {
 // contrast returns how far a value lies above a normal level, as a share of it.
 func (s *scan) contrast(value, level float32) float32 {
 	if s.Sequence == volume.CT {
-		const scaleHU = 40 // so that the 4 HU which the eye can just tell count as visible
+		const scaleHU = 40 // about the density of brain above that of water
 		return (value - level) / scaleHU
 	}
 	return (value - level) / (level - s.floor)
@@ -126,8 +130,11 @@ func (s *scan) contrast(value, level float32) float32 {
 // The least contrast that is called hyper- or hypointense, and one that is plain at a glance.
 const visible, marked = 0.1, 0.2
 
-func toneOf(contrasts []float32) Tone {
+func (s *scan) tone(contrasts []float32) Tone {
 	low, median, high := field.Quantile(contrasts, 0.25), field.Quantile(contrasts, 0.5), field.Quantile(contrasts, 0.75)
+	if s.Sequence == volume.T1 || s.Sequence == volume.CT {
+		median *= 1.4 // their tissues differ less, so they are read through a narrower window
+	}
 	switch {
 	case low < -marked && high > marked:
 		return Mixed

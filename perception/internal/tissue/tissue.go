@@ -24,6 +24,7 @@ type Head struct {
 	depth   field.Image
 	toBrain volume.Affine
 	normal  []volume.Vec // points spread through the brain, clear of lesions and fluid
+	folds   []volume.Vec // the same, folded
 
 	ventricles *ventricles // nil where none were found
 }
@@ -56,6 +57,10 @@ func New(scans []*volume.Volume, brain *anatomy.Brain, lesions *lesion.Map) *Hea
 	if s := h.fluidScan(); s != nil {
 		h.leaveOutFluid(s)
 		h.ventricles = h.findVentricles(s)
+	}
+	h.folds = make([]volume.Vec, len(h.normal))
+	for i, p := range h.normal {
+		h.folds[i] = h.folded(p)
 	}
 	return h
 }

@@ -22,7 +22,14 @@ var fluidContrast = []struct {
 func (h *Head) fluidScan() *scan {
 	for _, f := range fluidContrast {
 		if s := h.scan(f.sequence); s != nil {
-			s.fluid = f.contrast
+			// The head's own fluid sets the level, within reach of the usual one.
+			const fluidShare = 0.01
+			rank := fluidShare
+			if f.contrast > 0 {
+				rank = 1 - fluidShare
+			}
+			own := s.contrast(field.Quantile(finite(s.normal), rank), s.tissue)
+			s.fluid = f.contrast * field.Clamp(own/f.contrast, 0.5, 1.5)
 			return s
 		}
 	}
