@@ -43,8 +43,12 @@ func TestProbesAreBalancedAndTrueOfTheirImages(t *testing.T) {
 	for h, enhances := range map[*phantom.Head]string{tumour(): "yes", infarct(): "no", clot(): ""} {
 		probes := probe(t, h, slicer.Options{Strategy: slicer.Mask, Count: 2, Layout: slicer.SideBySide}, h.ID)
 		got := answers(probes)
-		if got["presence"] != "yes no" || got["side"] != "left right" || got["enhancement"] != enhances || got["count"] != "one" || len(probes) > 10 {
+		if got["presence"] != "yes no" || got["side"] != "left right" || got["enhancement"] != enhances || len(probes) > 10 {
 			t.Errorf("%s: %v", h.Disease, got)
+		}
+		// A sulcus may cut the tumour's oedema in two, which leaves the count in doubt.
+		if count := got["count"]; count != "one" && (count != "" || h != tumour()) {
+			t.Errorf("%s: the count is %q", h.Disease, count)
 		}
 		for _, p := range probes {
 			answer, slice := p.Options[p.Answer], p.Slices[0]
