@@ -37,6 +37,7 @@ live: build ## real heads through a real model server on loopback
 	scripts/live
 
 slurm: build ## the sbatch example, on a one-node Slurm on loopback
+	scripts/tools slurm
 	scripts/slurm
 
 bench: build ## speed and memory beside the peers
