@@ -15,8 +15,6 @@ import (
 	"github.com/scanbench/scanbench/bench"
 )
 
-func init() { commands = append(commands, ablateCommand) }
-
 func ablateCommand() *cobra.Command {
 	var flags runFlags
 	var vary []string

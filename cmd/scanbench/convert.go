@@ -11,8 +11,6 @@ import (
 	"github.com/scanbench/scanbench/study"
 )
 
-func init() { commands = append(commands, convertCommand) }
-
 func convertCommand() *cobra.Command {
 	var (
 		reading     studyFlags

@@ -12,8 +12,6 @@ import (
 	"github.com/scanbench/scanbench/internal/phantom"
 )
 
-func init() { commands = append(commands, demoCommand) }
-
 const demoHeads = 24
 
 func demoCommand() *cobra.Command {

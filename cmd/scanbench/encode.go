@@ -9,8 +9,6 @@ import (
 	"github.com/scanbench/scanbench/encode"
 )
 
-func init() { commands = append(commands, encodeCommand) }
-
 type encodeFlags struct {
 	sliceSource
 	provider     encode.Provider

@@ -13,8 +13,6 @@ import (
 	"github.com/scanbench/scanbench/study"
 )
 
-func init() { commands = append(commands, findingsCommand) }
-
 type findingsFlags struct {
 	study  studyFlags
 	labels map[string]string

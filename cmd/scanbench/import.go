@@ -10,8 +10,6 @@ import (
 	"github.com/scanbench/scanbench/internal/importer"
 )
 
-func init() { commands = append(commands, importCommand) }
-
 func importCommand() *cobra.Command {
 	var (
 		opts importer.Options

@@ -10,8 +10,6 @@ import (
 	"github.com/scanbench/scanbench/volume"
 )
 
-func init() { commands = append(commands, inspectCommand) }
-
 func inspectCommand() *cobra.Command {
 	var (
 		reading      studyFlags

@@ -11,8 +11,6 @@ import (
 	"github.com/scanbench/scanbench/bench/suite"
 )
 
-func init() { commands = append(commands, mergeCommand) }
-
 func mergeCommand() *cobra.Command {
 	var out string
 	var asJSON bool

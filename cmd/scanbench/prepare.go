@@ -10,8 +10,6 @@ import (
 	"github.com/scanbench/scanbench/internal/progress"
 )
 
-func init() { commands = append(commands, prepareCommand) }
-
 func prepareCommand() *cobra.Command {
 	var flags suiteFlags
 	var spec string

@@ -8,8 +8,6 @@ import (
 	"github.com/scanbench/scanbench/bench"
 )
 
-func init() { commands = append(commands, promptsCommand) }
-
 func promptsCommand() *cobra.Command {
 	var out string
 	cmd := &cobra.Command{

@@ -15,8 +15,6 @@ import (
 // version is set by the linker in release archives.
 var version string
 
-var commands []func() *cobra.Command
-
 // rootCommand sets *started once the command line has been accepted.
 func rootCommand(started *bool) *cobra.Command {
 	root := &cobra.Command{
@@ -35,10 +33,35 @@ reasoned about. It is a research tool, not a medical device.`,
 			return err
 		},
 	}
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
+	addGroup(root, "Scans",
+		inspectCommand(),
+		convertCommand(),
+		slicesCommand(),
+		encodeCommand(),
+		findingsCommand(),
+	)
+	addGroup(root, "Cases",
+		importCommand(),
+		prepareCommand(),
+	)
+	addGroup(root, "Benchmarks",
+		demoCommand(),
+		runCommand(),
+		ablateCommand(),
+		scoreCommand(),
+		mergeCommand(),
+		promptsCommand(),
+	)
 	return root
+}
+
+// addGroup adds commands that the help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 func buildVersion() string {

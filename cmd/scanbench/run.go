@@ -16,8 +16,6 @@ import (
 	"github.com/scanbench/scanbench/internal/progress"
 )
 
-func init() { commands = append(commands, runCommand) }
-
 func runCommand() *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{

@@ -7,8 +7,6 @@ import (
 	"github.com/scanbench/scanbench/bench/record"
 )
 
-func init() { commands = append(commands, scoreCommand) }
-
 func scoreCommand() *cobra.Command {
 	var flags gradeFlags
 	var settings record.Settings

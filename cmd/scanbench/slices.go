@@ -8,8 +8,6 @@ import (
 	"github.com/scanbench/scanbench/encode"
 )
 
-func init() { commands = append(commands, slicesCommand) }
-
 func slicesCommand() *cobra.Command {
 	var source sliceSource
 	var out string
