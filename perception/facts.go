@@ -25,7 +25,7 @@ type Lesion struct {
 	Side        string     `json:"side"`
 	Region      string     `json:"region"` // empty where the scans cannot tell
 	VolumeML    float64    `json:"volume_ml"`
-	DiametersMM [3]float64 `json:"diameters_mm"` // along its principal axes, longest first
+	DiametersMM [3]float64 `json:"diameters_mm"` // along its principal axes, longest first; the last is 0 in a mask of one slice
 	Shape       string     `json:"shape,omitempty"`
 	OedemaML    float64    `json:"oedema_ml,omitempty"`
 

@@ -65,12 +65,16 @@ func (e *Exam) examine(l *lesion.Lesion, atlas *Atlas, look bool) examined {
 		Side: e.side(points), VolumeML: rounded(e.mask.ML(l.Body), 4), OedemaML: rounded(e.mask.ML(l.Oedema), 4),
 	}}
 	diameters := e.mask.Diameters(l.Body)
-	x.Shape = e.mask.Shape(l.Body, diameters)
+	if !e.mask.Flat {
+		x.Shape = e.mask.Shape(l.Body, diameters)
+	} else {
+		diameters[2] = 0
+	}
 	for i, mm := range diameters {
 		x.DiametersMM[i] = rounded(mm, 1)
 	}
 	regions := ranked(e.regions(points))
-	if e.knowsRegions() {
+	if regions != nil && regions[0] != region.Cerebellum && regions[0] != region.Brainstem {
 		x.AbutsVentricle, x.ReachesCortex = e.head.AbutsVentricle(points), e.reachesCortex(points)
 	}
 	if named := ranked(atlas.regions(points)); named != nil {
@@ -150,7 +154,7 @@ func (a *Atlas) regions(points []volume.Vec) map[string]float64 {
 			}
 		}
 	}
-	if named < 0.1*float64(len(points)) {
+	if 3*named < float64(len(points)) { // a lesion that only grazes a region is not in it
 		return nil
 	}
 	for name := range shares {

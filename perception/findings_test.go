@@ -16,6 +16,7 @@ import (
 	"github.com/scanbench/scanbench/internal/phantom"
 	"github.com/scanbench/scanbench/internal/testenv"
 	"github.com/scanbench/scanbench/perception"
+	"github.com/scanbench/scanbench/slicer"
 	"github.com/scanbench/scanbench/study"
 	"github.com/scanbench/scanbench/volume"
 	"github.com/scanbench/scanbench/volume/nifti"
@@ -187,6 +188,21 @@ func TestProbabilitiesAreCutAtAHalf(t *testing.T) {
 	exam := examine(t, healthy().Scans, mask, perception.Options{})
 	if f := exam.Findings(); f.Count != 1 || math.Abs(f.VolumeML-4.19) > 0.1 || len(exam.Warnings()) != 1 {
 		t.Errorf("want a sphere of 4.19 ml and a warning, got %q and %q", f.Text, exam.Warnings())
+	}
+}
+
+func TestASingleSliceHasNoDepth(t *testing.T) {
+	h := tumour()
+	level := newSlicer(t, h.Scans[2:], h.Mask)
+	shown, err := level.Slices(slicer.Options{Count: 1, Size: 128, Strategy: slicer.Mask})
+	if err != nil {
+		t.Fatal(err)
+	}
+	grid := shown[0].Panels[0].Grid()
+	scan := h.Scans[2].Resample(grid, volume.Linear, 0)
+	text := examine(t, []*volume.Volume{scan}, h.Mask.Resample(grid, volume.Nearest, 0), perception.Options{}).Findings().Text
+	if !regexp.MustCompile(`on the left, \d+ x \d+ mm\. It is hyperintense on FLAIR`).MatchString(text) {
+		t.Error(text)
 	}
 }
 

@@ -65,6 +65,9 @@ func bodyML(lesions []examined) (ml float64) {
 func (p *prose) describe(number int, l examined) {
 	d := l.DiametersMM
 	size := fmt.Sprintf("%s x %s x %s mm (%s)", whole(d[0]), whole(d[1]), whole(d[2]), millilitres(l.VolumeML))
+	if d[2] == 0 {
+		size = fmt.Sprintf("%s x %s mm", whole(d[0]), whole(d[1]))
+	}
 	p.say("lesion %d: %s", number, strings.Join(slices.DeleteFunc([]string{l.place(), size, l.Shape}, isEmpty), ", "))
 	if len(l.extends) > 0 {
 		p.say("it extends into the %s", series(l.extends))

@@ -78,6 +78,13 @@ func (l legend) role(value float64) Role {
 // isSoft reports whether a mask has more fractional values than labels would.
 func isSoft(mask *volume.Volume) bool {
 	const mostLabels = 8
+	switch mask.Data.(type) {
+	case []float32, []float64:
+	default:
+		if mask.Slope == math.Round(mask.Slope) && mask.Intercept == math.Round(mask.Intercept) {
+			return false
+		}
+	}
 	fractions := map[float64]bool{}
 	for at := range mask.NonZero() {
 		if value := mask.At(at[0], at[1], at[2]); math.Abs(value-math.Round(value)) > 1e-4 {

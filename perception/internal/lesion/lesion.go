@@ -29,6 +29,7 @@ type Map struct {
 	LoneOedema  Voxels    // touches no lesion
 	Roles       []Role    // by voxel
 	Soft        bool      // the mask held probabilities, and was cut at a half
+	Flat        bool      // the mask is a single slice, so it says nothing of depth
 
 	// Numbers holds, for each voxel, 0 outside, n in Lesions[n−1] or its
 	// oedema, and Stray in the rest of the mask.
@@ -50,7 +51,7 @@ func Split(mask *volume.Volume, labels map[string]string) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Map{Soft: legend.soft}
+	m := &Map{Soft: legend.soft, Flat: slices.Contains(mask.Size[:], 1)}
 	if err := m.crop(mask, legend); err != nil {
 		return nil, err
 	}

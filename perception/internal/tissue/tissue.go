@@ -41,7 +41,7 @@ type scan struct {
 func New(scans []*volume.Volume, brain *anatomy.Brain, lesions *lesion.Map) *Head {
 	h := &Head{Brain: brain, Space: region.NewSpace(brain), lesions: lesions, depth: brain.Mask().Not().Distance()}
 	h.toBrain, _ = brain.Grid.Affine.Inverse()
-	h.findNormal()
+	h.findNormal(scans[0].Grid)
 	for _, v := range scans {
 		if h.scan(v.Sequence) != nil {
 			continue
@@ -74,12 +74,18 @@ func (h *Head) scan(sequence volume.Sequence) *scan {
 	return nil
 }
 
-func (h *Head) findNormal() {
+func (h *Head) findNormal(scanned volume.Grid) {
 	const points, rimMM = 12000, 4.0
 	deep := h.depth.Between(float32(rimMM/h.Grid.Affine[0][0]), math.MaxFloat32)
 	deep.Lattice(points, func(_, i, j, k int) {
 		h.normal = append(h.normal, h.Grid.Affine.Apply(volume.Vec{float64(i), float64(j), float64(k)}))
 	})
+	if a := slices.Index(scanned.Size[:], 1); a >= 0 { // a single slice may lie between the points
+		across := scanned.Affine.Column((a + 1) % 3).Cross(scanned.Affine.Column((a + 2) % 3)).Unit()
+		for i, p := range h.normal {
+			h.normal[i] = p.Sub(across.Scale(p.Sub(scanned.Affine.Column(3)).Dot(across)))
+		}
+	}
 	numbers := Values(h.lesions.Numbers, h.normal)
 	h.normal = keep(h.normal, func(i int) bool { return !(numbers[i] > 0) })
 }
