@@ -77,6 +77,9 @@ func (h *Head) scan(sequence volume.Sequence) *scan {
 func (h *Head) findNormal(scanned volume.Grid) {
 	const points, rimMM = 12000, 4.0
 	deep := h.depth.Between(float32(rimMM/h.Grid.Affine[0][0]), math.MaxFloat32)
+	if 10*deep.Count() < h.Mask().Count() { // a thin slab is all rim
+		deep = h.Mask()
+	}
 	deep.Lattice(points, func(_, i, j, k int) {
 		h.normal = append(h.normal, h.Grid.Affine.Apply(volume.Vec{float64(i), float64(j), float64(k)}))
 	})
