@@ -32,6 +32,8 @@ type engine struct {
 	run    *record.Writer
 	grader grade.Grader
 
+	similarity similarity
+
 	model, reader, agent endpoint
 	judges               []endpoint
 	budget               *model.Budget
@@ -92,8 +94,8 @@ func (e *engine) load(ctx context.Context, settings record.Settings, grading, li
 	for i := 0; i < len(e.judges) && len(live.Judges) > 0 && err == nil; i++ {
 		err = e.open(&e.judges[i])
 	}
-	if err == nil && grading.BERTScore.Model != "" {
-		err = errors.New("BERTScore is not available in this build")
+	if err == nil && grading.BERTScore.Model != "" && live.BERTScore.Model != "" {
+		err = e.similarity.load(ctx, &grading.BERTScore)
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -92,7 +93,8 @@ func (e *engine) finish(ctx context.Context, stopped error) (*record.Summary, er
 		return nil, stopped
 	}
 	if stopped != nil {
-		ctx = context.WithoutCancel(ctx)
+		// What was done is still reported, without the slow work of new BERTScores.
+		ctx, e.similarity.scorer = context.WithoutCancel(ctx), nil
 	}
 	var result *record.Summary
 	err = errors.Join(err, e.run.WriteScores(func(emit func(record.Scores) error) (_ *record.Summary, err error) {
@@ -114,10 +116,14 @@ func (e *engine) replay(ctx context.Context, emit func(record.Scores) error) (*r
 	type replayed struct {
 		*session
 		record.Scores
+		uncompared int
+	}
+	if err := e.similarity.learn(e.run.Run); err != nil {
+		return nil, err
 	}
 	totals := &record.Summary{Format: record.Format, Model: manifest.Settings.Model.Spec, Cases: manifest.Cases, Spending: map[record.Role]record.Spend{}}
 	builder := summary.New(&manifest.Settings)
-	var reached, notAsked, warnings int
+	var reached, notAsked, warnings, uncompared int
 	manifest.Hashes.Images, manifest.Hashes.Graders = "", e.gradersHash()
 	e.advance(func(p *Progress) { p.Stage, p.Done = "scoring", 0 })
 	err := ordered.Map(ctx, e.run.Cases(), runtime.GOMAXPROCS(0), func(ctx context.Context, c *suite.Case) (replayed, error) {
@@ -126,9 +132,11 @@ func (e *engine) replay(ctx context.Context, emit func(record.Scores) error) (*r
 			return replayed{}, err
 		}
 		scores := s.scores(ctx)
-		return replayed{s, scores}, nil
+		uncompared, err := s.compareRationales(ctx, scores.Results)
+		return replayed{s, scores, uncompared}, err
 	}, func(r replayed) error {
 		reached, notAsked, totals.FailedCalls = reached+1, notAsked+r.notAsked, totals.FailedCalls+len(r.failed)
+		uncompared += r.uncompared
 		addSpending(totals.Spending, r.history)
 		for _, call := range r.history {
 			if call.Reply != nil && call.Reply.Warning != "" && !call.Shared {
@@ -142,13 +150,13 @@ func (e *engine) replay(ctx context.Context, emit func(record.Scores) error) (*r
 		e.advance(func(p *Progress) { p.Done++ })
 		return emit(r.Scores)
 	})
-	totals.Finished, totals.BERTScore = reached == manifest.Cases && notAsked == 0, "not computed"
-	totals.Notes = runNotes(&manifest.Settings, warnings)
+	totals.Finished, totals.BERTScore = reached == manifest.Cases && notAsked == 0, cmp.Or(manifest.Grading.BERTScore.Signature, "not computed")
+	totals.Notes = runNotes(&manifest.Settings, warnings, uncompared)
 	builder.Summary(totals)
 	return totals, err
 }
 
-func runNotes(settings *record.Settings, warnings int) (notes []string) {
+func runNotes(settings *record.Settings, warnings, uncompared int) (notes []string) {
 	if slices.Contains([]string{settings.Model.Spec, settings.Reader.Spec}, "builtin/reader") {
 		notes = append(notes, "builtin/reader is a classical baseline that measures pixels and applies rules. It is not a language model.")
 	}
@@ -157,6 +165,9 @@ func runNotes(settings *record.Settings, warnings int) (notes []string) {
 	}
 	if warnings > 0 {
 		notes = append(notes, fmt.Sprintf("%d replies came with a warning, such as too few input tokens to have held the images; the journal has each.", warnings))
+	}
+	if uncompared > 0 {
+		notes = append(notes, fmt.Sprintf("%d rationales have no BERTScore yet; 'scanbench score' with --bertscore adds them.", uncompared))
 	}
 	return notes
 }
@@ -187,6 +198,7 @@ func (e *engine) gradersHash() string {
 		grading.Judges[i] = anywhere(judge)
 	}
 	grading.Ontology, grading.Prompts, grading.Documents = e.grader.Vocabulary.Hash(), "", ""
+	grading.BERTScore = record.BERTScore{Signature: grading.BERTScore.Signature}
 	if len(grading.Judges) > 0 {
 		_, grading.Prompts = e.grader.Prompts.Hashes()
 		grading.Documents = e.grader.Documents.Hash()
