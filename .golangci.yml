@@ -16,6 +16,8 @@ linters:
         - (io.Closer).Close
         - (io.ReadCloser).Close
         - (*os.File).Close
+        - (*github.com/scanbench/scanbench/bench/record.Run).Close
+        - (*github.com/scanbench/scanbench/study.Study).Close
     revive:
       rules:
         - name: exported

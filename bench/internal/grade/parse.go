@@ -25,12 +25,12 @@ func (w *grading) parse(reply model.Reply) parsed {
 		return parsed{status: status}
 	}
 	var said parsed
-	switch text := reply.Text; {
-	case w.c.Task == suite.TaskChoice:
+	switch text := reply.Text; w.c.Task {
+	case suite.TaskChoice:
 		said = w.parseChoice(text)
-	case w.c.Task == suite.TaskLesion:
+	case suite.TaskLesion:
 		said = parseLesion(text)
-	case w.c.Task == suite.TaskOpen, w.c.Task == suite.TaskTreatment:
+	case suite.TaskOpen, suite.TaskTreatment:
 		said = parseSections(text, answer.Final(text))
 	default:
 		said = w.parseDiagnosis(text)
