@@ -1,9 +1,11 @@
 package suite
 
 import (
+	"errors"
+	"fmt"
 	"iter"
 
-	"github.com/scanbench/scanbench/internal/jsonl"
+	"github.com/scanbench/scanbench/internal/sheet"
 )
 
 // An Answer is a reply to a case that was made elsewhere.
@@ -13,6 +15,56 @@ type Answer struct {
 	Line  int    `json:"-"`
 }
 
-// ReadAnswers yields the answers in a file. A bad one yields a *Problem, and
-// the walk goes on; any other error ends it.
-func ReadAnswers(path string) iter.Seq2[*Answer, error] { return jsonl.Read[Answer](path) }
+var (
+	answerID    = sheet.Column{"id", "caseid", "case", "caseno", "casenumber"}
+	answerReply = sheet.Column{"reply", "response", "prediction", "output", "completion", "answer", "modelreply", "modelresponse", "modeloutput", "modelanswer"}
+)
+
+// ReadAnswers yields the answers in a file of any format that Open takes. A bad
+// one yields a *Problem, and the walk goes on; any other error ends it.
+func ReadAnswers(path string) iter.Seq2[*Answer, error] {
+	return func(yield func(*Answer, error) bool) {
+		for record, err := range sheet.Read(path, sheet.Knowing(answerID, answerReply)) {
+			var answer *Answer
+			if err == nil {
+				answer, err = readAnswer(path, record)
+			}
+			if _, one := errors.AsType[*Problem](err); !yield(answer, err) || err != nil && !one {
+				return
+			}
+		}
+	}
+}
+
+func readAnswer(path string, record *sheet.Record) (*Answer, error) {
+	answer := &Answer{Line: record.Line}
+	problem := func(column string, err error) (*Answer, error) {
+		if _, lacking := errors.AsType[*sheet.NoColumnError](err); lacking && record.Header > 0 {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return nil, &Problem{File: path, Line: record.Line, Case: answer.ID, Column: column, Cause: err.Error()}
+	}
+	if record.Err != nil {
+		return problem("", record.Err)
+	}
+	id, err := answerID.In(record)
+	if id == nil && record.Key != "" {
+		id, err = record.Key, nil
+	}
+	if err == nil {
+		answer.ID, err = sheet.ID(id)
+	}
+	if err != nil {
+		return problem("id", err)
+	}
+	reply, err := answerReply.In(record)
+	// An empty reply is the model's, and is not correct. A null one was never made.
+	if err == nil && reply == nil && record.JSON != nil {
+		err = errors.New("the reply is null, so the case counts as a failed call")
+	}
+	if err != nil {
+		return problem("reply", err)
+	}
+	answer.Reply = sheet.Text(reply)
+	return answer, nil
+}

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 
@@ -13,6 +12,8 @@ type Entry struct {
 	Index   int   // in the whole suite, from 0
 	Case    *Case // for a Problem, a case with only an id that names the line
 	Problem *Problem
+
+	warnings []*Problem // about how the file is written; Prepare reports them
 }
 
 // Source returns the hash that Prepared.Source has, or will have, for the entry.
@@ -26,22 +27,28 @@ func (e Entry) Source() string {
 // Entries yields the entries of a shard. An error is about the whole file.
 func (s *Suite) Entries(shard Shard) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		index := 0
-		for c, err := range s.Cases() {
-			problem, bad := errors.AsType[*Problem](err)
-			if bad {
-				c = &Case{ID: fmt.Sprintf("(line %d)", problem.Line), Line: problem.Line}
-			} else if err == nil && c.Format > Format {
-				err = fmt.Errorf("%s is a suite of format %d, and this scanbench reads up to format %d; upgrade scanbench", s.path, c.Format, Format)
-			}
-			if err != nil && !bad {
+		var warnings []*Problem
+		index, lastBad := 0, 0
+		for row, err := range s.rows() {
+			if err != nil {
 				yield(Entry{}, err)
 				return
 			}
-			if shard.holds(c.ID) && !yield(Entry{index, c, problem}, nil) {
-				return
+			entry := Entry{Index: index, Case: row.Case}
+			if line := row.Line; len(row.faults) > 0 {
+				entry.Case, entry.Problem = &Case{ID: fmt.Sprintf("(line %d)", line), Line: line}, row.faults[0]
+				if line == lastBad { // a list of JSON on one line
+					entry.Case.ID = fmt.Sprintf("(line %d, case %d)", line, index+1)
+				}
+				lastBad = line
 			}
 			index++
+			if warnings = append(warnings, row.warnings...); !shard.holds(entry.Case.ID) {
+				continue
+			}
+			if entry.warnings, warnings = warnings, nil; !yield(entry, nil) {
+				return
+			}
 		}
 	}
 }

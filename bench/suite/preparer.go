@@ -54,6 +54,9 @@ func (s *Suite) NewPreparer(ctx context.Context, dir string, opts Options, repor
 // an error means that ctx ended or that the images could not be written.
 func (p *Preparer) Prepare(ctx context.Context, entry Entry) (*Case, error) {
 	raw, problem := entry.Case, entry.Problem
+	for _, warning := range entry.warnings {
+		p.report(warning)
+	}
 	c := raw
 	if problem == nil {
 		var err error

@@ -1,15 +1,16 @@
 package suite
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
-	"github.com/scanbench/scanbench/internal/limits"
+	"github.com/scanbench/scanbench/internal/sheet"
 )
 
 // A Suite is a file of cases. It is read afresh each time that it is walked, so
@@ -18,86 +19,123 @@ type Suite struct {
 	path string
 }
 
-// Open opens a file of cases, or a folder that holds cases.jsonl.
+// Open opens a file of cases in CSV, TSV, xlsx, JSON or JSON Lines, or a folder
+// that holds one named cases.jsonl, cases.csv and so on.
 func Open(path string) (*Suite, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, "cases.jsonl")
-	}
-	if _, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
 		return nil, err
+	case info.IsDir():
+		return openFolder(path)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is a pipe or a device, and cases are read more than once; save them in a file", path)
 	}
 	return &Suite{path}, nil
 }
 
-// Path returns where a path given in one of the suite's cases lies.
-func (s *Suite) Path(name string) string {
-	if name = filepath.FromSlash(name); name == "" || filepath.IsAbs(name) {
-		return name
+func openFolder(dir string) (*Suite, error) {
+	var found []string
+	for _, name := range []string{casesFile, "cases.json", "cases.csv", "cases.tsv", "cases.xlsx"} {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode().IsRegular() {
+			found = append(found, name)
+		}
 	}
-	return filepath.Join(filepath.Dir(s.path), name)
+	if len(found) == 0 {
+		return nil, fmt.Errorf("%s holds no cases.jsonl, cases.csv or cases.xlsx; name the file of cases, or draft one with 'scanbench init'", dir)
+	}
+	if len(found) > 1 {
+		return nil, fmt.Errorf("%s holds %s; name the one that you mean", dir, strings.Join(found, " and "))
+	}
+	return &Suite{filepath.Join(dir, found[0])}, nil
 }
 
 // Cases yields the cases in order. A bad case yields a *Problem and no case, and
 // the walk goes on; any other error is about the whole file, and ends it.
 func (s *Suite) Cases() iter.Seq2[*Case, error] {
 	return func(yield func(*Case, error) bool) {
-		file, err := os.Open(s.path)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		defer file.Close()
-		lines := bufio.NewScanner(file)
-		lines.Buffer(nil, int(limits.Line.Max()))
-		seen := map[string]int{}
-		for number := 1; lines.Scan(); number++ {
-			if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-				continue
+		for row, err := range s.rows() {
+			var c *Case
+			switch {
+			case err != nil:
+			case len(row.faults) > 0:
+				err = row.faults[0]
+			default:
+				c = row.Case
 			}
-			if !yield(s.decode(lines.Bytes(), number, seen)) {
+			if !yield(c, err) {
 				return
 			}
 		}
-		if err := lines.Err(); err != nil {
-			yield(nil, fmt.Errorf("%s: %w", s.path, err))
+	}
+}
+
+// rows yields every record as a case, sound or not. An error is about the whole file.
+func (s *Suite) rows() iter.Seq2[*row, error] {
+	return func(yield func(*row, error) bool) {
+		r := newReader(s.path)
+		for record, err := range sheet.Read(s.path, sheet.Options{Known: isColumn}) {
+			var next *row
+			if err == nil {
+				if next, err = r.read(record); err != nil {
+					err = fmt.Errorf("%s: %w", s.path, err)
+				}
+			}
+			if !yield(next, err) || err != nil {
+				return
+			}
 		}
 	}
 }
 
-func (s *Suite) decode(line []byte, number int, seen map[string]int) (*Case, error) {
-	c := &Case{Line: number}
-	problem := &Problem{File: s.path, Line: number}
-	switch err := json.Unmarshal(line, c); {
-	case err != nil:
-		problem.Cause = err.Error()
-	case c.ID == "":
-		problem.Column, problem.Cause = "id", "every case needs an id"
-	case seen[c.ID] > 0:
-		problem.Column, problem.Cause = "id", fmt.Sprintf("%q is also the id on line %d; give each case its own", c.ID, seen[c.ID])
+// A reader holds what one walk through a file has seen.
+type reader struct {
+	file   string
+	lines  map[string]int  // by id
+	warned map[string]bool // a warning is given once, not for each row
+	header header          // of the last record
+}
+
+func newReader(file string) *reader {
+	return &reader{file: file, lines: map[string]int{}, warned: map[string]bool{}}
+}
+
+func (r *reader) read(record *sheet.Record) (*row, error) {
+	w := &row{Case: &Case{Line: record.Line}, reader: r, record: record}
+	switch format, prepared := formatOf(record); {
+	case format > Format:
+		return nil, fmt.Errorf("this is a suite of format %d, and this scanbench reads up to format %d; upgrade scanbench", format, Format)
+	case record.Err != nil:
+		w.fault("", record.Err)
+	case prepared:
+		w.fault("", json.Unmarshal(record.JSON, w.Case))
+		if w.ID == "" && len(w.faults) == 0 {
+			w.fault("id", errors.New("every case needs an id"))
+		}
 	default:
-		seen[c.ID] = number
-		return c, nil
+		if err := w.decode(); err != nil {
+			return nil, err
+		}
 	}
-	return nil, problem
+	if first, taken := r.lines[w.ID]; taken {
+		w.fault("id", fmt.Errorf("%q is also the id in %s; give each case its own", w.ID, place(r.file, first)))
+	} else if w.ID != "" {
+		r.lines[w.ID] = w.Line
+	}
+	for _, fault := range w.faults {
+		fault.Case = w.ID
+	}
+	return w, nil
 }
 
-// A Problem is a fault in one case.
-type Problem struct {
-	File    string
-	Line    int    // the line or row, from 1
-	Case    string // the id, if it is known
-	Column  string // the field, if the fault lies in one
-	Cause   string
-	Warning bool // the case can still be asked
-}
-
-func (p *Problem) Error() string {
-	text := fmt.Sprintf("%s: line %d", p.File, p.Line)
-	if p.Case != "" {
-		text += fmt.Sprintf(", case %q", p.Case)
+// formatOf reads the two members that scanbench itself writes. Any other
+// "format", such as DICOM, is the user's.
+func formatOf(record *sheet.Record) (format int, prepared bool) {
+	for _, field := range record.Fields {
+		if field.Name == "format" {
+			format, _ = strconv.Atoi(string(field.JSON))
+		}
+		prepared = prepared || field.Name == "prepared" && len(field.JSON) > 0 && field.JSON[0] == '{'
 	}
-	if p.Column != "" {
-		text += ", column " + p.Column
-	}
-	return text + ": " + p.Cause
+	return format, prepared
 }

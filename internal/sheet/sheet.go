@@ -10,6 +10,9 @@ import (
 	"io"
 	"iter"
 	"os"
+	"regexp"
+
+	"github.com/scanbench/scanbench/internal/cell"
 )
 
 // Options say what the caller is looking for. The zero value works.
@@ -48,16 +51,21 @@ type Field struct {
 }
 
 // Value returns nil, a string, a json.Number, a bool, a []any or a
-// map[string]any. A cell is a string, or nil if it is blank.
+// map[string]any. A cell is a string, or nil if it is blank. It loses the marks
+// that only keep a spreadsheet from evaluating it: '=1+1 and ="007".
 func (f Field) Value() any {
 	switch {
 	case f.JSON != nil:
 		return decode(f.JSON)
 	case isBlank(f.Text):
 		return nil
+	case f.Text[0] == '=' && quotedFormula.MatchString(f.Text):
+		return f.Text[2 : len(f.Text)-1]
 	}
-	return f.Text
+	return cell.Unsafe(f.Text)
 }
+
+var quotedFormula = regexp.MustCompile(`^="[^"]*"$`)
 
 // Read yields the records of a file in order, and passes over empty rows. An
 // error is about the whole file, names it, and ends the walk.

@@ -16,6 +16,8 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/scanbench/scanbench/internal/cell"
 )
 
 var knowsID = Options{Known: func(name string) bool { return Fold(name) == "id" || Fold(name) == "note" }}
@@ -130,7 +132,7 @@ func TestRoundTrip(t *testing.T) {
 		writer.Comma, writer.UseCRLF = rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator"), rapid.Bool().Draw(t, "crlf")
 		rows := [][]string{{"id", "note"}}
 		for _, note := range notes {
-			rows = append(rows, []string{"x", note})
+			rows = append(rows, []string{"x", cell.Safe(note)})
 			line, _ := json.Marshal(map[string]string{"id": "x", "note": note})
 			lines.Write(append(line, '\n'))
 		}

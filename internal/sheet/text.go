@@ -121,3 +121,15 @@ func Fault(text string) error {
 	}
 	return nil
 }
+
+// Bool reads yes or no, in the spellings that people and spreadsheets use.
+func Bool(value any) (bool, error) {
+	switch text := Plain(value, true); strings.ToLower(text) {
+	case "yes", "y", "true", "1", "x", "✓":
+		return true, nil
+	case "no", "n", "false", "0":
+		return false, nil
+	default:
+		return false, fmt.Errorf("%.40q is neither yes nor no", text)
+	}
+}

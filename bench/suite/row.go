@@ -1,0 +1,265 @@
+package suite
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/scanbench/scanbench/internal/sheet"
+)
+
+// A row is one record on its way to being a case. With faults, the case holds
+// the fields that could be read.
+type row struct {
+	*Case
+	faults, warnings []*Problem
+
+	reader *reader
+	record *sheet.Record
+	ehr    map[string]any
+	turns  map[int]*Turn // by their numbers in the sheet
+}
+
+func (w *row) fault(column string, err error) {
+	if err != nil {
+		w.faults = append(w.faults, &Problem{File: w.reader.file, Line: w.Line, Column: column, Cause: err.Error()})
+	}
+}
+
+func (w *row) warn(line int, column, cause string) {
+	if key := column + cause; cause != "" && !w.reader.warned[key] {
+		w.reader.warned[key] = true
+		w.warnings = append(w.warnings, &Problem{File: w.reader.file, Line: line, Column: column, Cause: cause, Warning: true})
+	}
+}
+
+// decode fills the case. An error is about the whole file.
+func (w *row) decode() error {
+	record, h := w.record, w.reader.header
+	if !h.fits(record) {
+		h = parseHeader(record)
+		w.reader.header = h
+		line := record.Line
+		if record.Header > 0 {
+			line = record.Header
+		}
+		for _, c := range h {
+			w.warn(line, c.name, h.doubt(c))
+		}
+	}
+	if !h.has("id") {
+		err := &sheet.NoColumnError{Name: "id", Record: record}
+		if record.Header > 0 {
+			return err
+		}
+		if w.ID = sheet.Clean(record.Key); w.ID == "" {
+			w.fault("id", err)
+		}
+	}
+	for i, c := range h {
+		err := sheet.Fault(strings.TrimSpace(record.Fields[i].Text))
+		if err == nil {
+			err = w.set(c, record.Fields[i])
+		} else if c.field == "tags" {
+			w.warn(w.Line, c.name, err.Error())
+			continue
+		}
+		w.fault(c.name, err)
+	}
+	for _, number := range slices.Sorted(maps.Keys(w.turns)) {
+		w.Turns = append(w.Turns, *w.turns[number])
+	}
+	w.fault("ehr", w.closeRecord())
+	w.validate()
+	return nil
+}
+
+// set takes the value of one column.
+func (w *row) set(c column, field sheet.Field) error {
+	value := field.Value()
+	if c.field == "id" {
+		id, err := sheet.ID(value)
+		if err != nil {
+			return err
+		}
+		return put(&w.ID, id)
+	}
+	if isEmpty(c.field, value) {
+		return nil
+	}
+	if target := w.prose(c.field); target != nil {
+		return put(target, lines(value))
+	}
+	if c.field == "tags" && c.key != "" {
+		if _, own := value.(json.Number); !own || c.name != "format" {
+			w.tag(c.key, value)
+		}
+		return nil
+	}
+	value, err := sheet.Structure(value)
+	// A structure that is broken is an error, but a note may well start with a bracket.
+	if err != nil && !slices.Contains([]string{"tests", "diagnosis", "answer"}, c.field) && (c.key == "" || c.part != "") {
+		return err
+	}
+	switch c.field {
+	case "tests":
+		return put(&w.Tests, lines(value))
+	case "images":
+		return appendPaths(&w.Images, value)
+	case "accept":
+		return w.accept(c, value)
+	case "turns":
+		return w.setTurns(c, value)
+	case "ehr":
+		return w.setRecord(c, value)
+	case "options", "labels", "sequences", "lesion", "tags":
+		return w.setEntries(c, value)
+	}
+	text, err := single(value)
+	if err != nil {
+		return err
+	}
+	return w.setText(c.field, text)
+}
+
+// prose returns a field that is free text, or nil.
+func (w *row) prose(field string) *string {
+	switch field {
+	case "history":
+		return &w.History
+	case "findings":
+		return &w.Findings
+	case "question":
+		return &w.Question
+	case "rationale":
+		return &w.Rationale
+	}
+	return nil
+}
+
+func (w *row) setText(field, text string) (err error) {
+	switch field {
+	case "patient":
+		return put(&w.Patient, text)
+	case "scan":
+		return put(&w.Scan, cleanPath(text))
+	case "mask":
+		return put(&w.Mask, cleanPath(text))
+	case "study":
+		return put(&w.Study, sheet.Plain(text, false))
+	case "diagnosis":
+		return put(&w.Diagnosis, text)
+	case "answer":
+		return put(&w.Answer, text)
+	case "task":
+		text, err = oneOf("task", text, tasks, taskAliases)
+		return errors.Join(err, put(&w.Task, Task(text)))
+	case "protocol":
+		text, err = oneOf("protocol", text, protocols, nil)
+		return errors.Join(err, put(&w.Protocol, text))
+	}
+	level, err := sheet.Number(strings.TrimPrefix(strings.ToLower(text), "level"), w.record.DecimalComma)
+	if err != nil || !slices.Contains([]float64{0, 1, 2, 3}, level) {
+		return fmt.Errorf(`%.40q is not a level; write 1, 2 or 3, or name the column "tags.level" if it means something else`, text)
+	}
+	return put(&w.Level, int(level))
+}
+
+// put sets a field that two columns might both give.
+func put[T comparable](field *T, value T) error {
+	var zero T
+	if *field != zero && value != zero && *field != value {
+		return errors.New("an earlier column gives another value for the same field; keep one of them")
+	}
+	if value != zero {
+		*field = value
+	}
+	return nil
+}
+
+// tag never fails, since a column that scanbench does not read should stop no case.
+func (w *row) tag(name string, value any) {
+	name, text := tagName(name), sheet.Plain(value, w.record.DecimalComma)
+	if name == "" || text == "" {
+		return
+	}
+	if w.Tags == nil {
+		w.Tags = map[string]string{}
+	}
+	if earlier := w.Tags[name]; earlier != "" && earlier != text {
+		text = earlier + "; " + text
+	}
+	w.Tags[name] = text
+}
+
+func (w *row) accept(c column, value any) error {
+	names, err := list(value)
+	if text, _ := value.(string); len(names) == 1 && c.key == "" && strings.Contains(text, ",") {
+		w.warn(w.Line, c.name, "text with commas is read as one answer; put semicolons between several")
+	}
+	w.Accept = append(w.Accept, names...)
+	return err
+}
+
+func (w *row) setTurns(c column, value any) error {
+	if c.key != "" {
+		number, _ := strconv.Atoi(c.key) // three digits at most
+		return w.setTurn(c, number, c.part, value)
+	}
+	items, isList := value.([]any)
+	if text, isText := value.(string); isText {
+		for _, round := range split(text, "\n|") {
+			items = append(items, round)
+		}
+	} else if !isList {
+		items = []any{value}
+	}
+	for i, item := range items {
+		if err := w.setTurn(c, i+1, "", item); err != nil {
+			return fmt.Errorf("turn %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func (w *row) setTurn(c column, number int, part string, value any) error {
+	if object, whole := value.(map[string]any); whole && part == "" {
+		for _, name := range slices.Sorted(maps.Keys(object)) {
+			if err := w.setTurn(c, number, "_"+name, object[name]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if isEmpty("turns", value) {
+		return nil
+	}
+	if w.turns == nil {
+		w.turns = map[int]*Turn{}
+	}
+	turn, err := new(Turn), error(nil)
+	if w.turns[number] != nil {
+		turn = w.turns[number]
+	}
+	switch name := sheet.Fold(part); name {
+	case "", "text":
+		err = put(&turn.Text, lines(value))
+	case "findings":
+		err = put(&turn.Findings, lines(value))
+	case "image", "images":
+		err = appendPaths(&turn.Images, value)
+	case "scan":
+		turn.Scan, err = sheet.Bool(value)
+	case "turn", "round", "id":
+	default:
+		return fmt.Errorf("a turn has text, images, scan and findings, and no %.40q", name)
+	}
+	if turn.Text != "" || turn.Findings != "" || turn.Scan || len(turn.Images) > 0 {
+		w.turns[number] = turn
+	}
+	return err
+}
