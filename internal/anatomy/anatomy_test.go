@@ -169,7 +169,7 @@ func TestBlankScansHaveNoHead(t *testing.T) {
 func TestSampleWithinMatchesSample(t *testing.T) {
 	scan := newDoll(volume.T2, 5, 5).scan()
 	b := mustFind(t, scan)
-	want, got := Sample(scan, b.Grid), SampleWithin(scan, b.Grid, b.Mask())
+	want, got := Sample(scan, b.Grid), SampleWithin(scan, b.Grid, b.Mask().Bits())
 	b.Mask().Each(func(index, i, j, k int) {
 		if !(math.Abs(float64(got.Data[index]-want.Data[index])) < 1e-2) {
 			t.Fatalf("voxel %d, %d, %d is %v, want %v", i, j, k, got.Data[index], want.Data[index])
@@ -194,7 +194,7 @@ func TestColin27(t *testing.T) {
 		t.Skip("mricron-data is not installed")
 	}
 	b := mustFind(t, read(t, dir+"ch2.nii.gz", volume.T1))
-	truth := Sample(read(t, dir+"ch2bet.nii.gz", volume.T1), b.Grid).Between(20, math.MaxFloat32).FillHoles()
+	truth := Sample(read(t, dir+"ch2bet.nii.gz", volume.T1), b.Grid).Select(20, math.MaxFloat32).FillSlices().Mask()
 	overlap := dice(b, func(p volume.Vec) bool { index, _ := nearest(b.Grid, p); return truth.Data[index] })
 	t.Logf("Dice %.3f", overlap)
 	if overlap < 0.92 || degrees(b.Right, volume.Vec{1, 0, 0}) > 1.5 || degrees(b.Up, volume.Vec{0, 0, 1}) > 3 || math.Abs(b.Centre[0]) > 1.5 {
@@ -209,8 +209,8 @@ func TestRealHeadsHaveABrainThatHoldsTheirLesion(t *testing.T) {
 		stripped      bool
 	}{{"d03", "t1c", volume.T1c, false}, {"d05", "dwi", volume.DWI, true}, {"d07", "t2", volume.T2, false}, {"d10", "flair", volume.FLAIR, true}} {
 		b := mustFind(t, read(t, testenv.Data(t, "lesions", c.subject, c.file+".nii.gz"), c.sequence))
-		lesion := Sample(read(t, testenv.Data(t, "lesions", c.subject, "mask.nii.gz"), volume.Other), b.Grid).Between(0.5, math.MaxFloat32)
-		ml, held := float64(b.Mask().Count())*b.Grid.Affine.Det()/1000, float64(lesion.And(b.Mask()).Count())/float64(lesion.Count())
+		lesion := Sample(read(t, testenv.Data(t, "lesions", c.subject, "mask.nii.gz"), volume.Other), b.Grid).Select(0.5, math.MaxFloat32)
+		ml, held := float64(b.Mask().Count())*b.Grid.Affine.Det()/1000, float64(lesion.And(b.Mask().Bits()).Count())/float64(lesion.Count())
 		if ml < 1100 || ml > 2000 || held < 0.85 || b.Stripped != c.stripped {
 			t.Errorf("%s: %.0f ml, holding %.2f of the lesion; Stripped is %v", c.subject, ml, held, b.Stripped)
 		}

@@ -56,7 +56,7 @@ func extentOf(g volume.Grid) box {
 }
 
 // boundsOf returns the box round the outer faces of a mask's voxels.
-func boundsOf(m field.Mask, g volume.Grid) box {
+func boundsOf(m field.Bits, g volume.Grid) box {
 	first, last, ok := m.Bounds()
 	if !ok {
 		return box{}

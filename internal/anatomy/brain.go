@@ -40,13 +40,14 @@ func FindBrain(scans []*volume.Volume) (*Brain, error) {
 		if inside.Count() == 0 {
 			continue
 		}
-		b := &Brain{Grid: c.grid, Inside: inside.Data, Stripped: stripped}
+		b := &Brain{Grid: c.grid, Inside: inside.Mask().Data, Stripped: stripped}
 		b.Whole = c.covers(inside)
 		b.Centre, b.Right = findMirror(c, inside)
 		if !stripped {
-			b.Inside = c.mend(b).Data
+			inside = c.mend(b)
+			b.Inside = inside.Mask().Data
 		}
-		b.setFrame()
+		b.setFrame(inside)
 		return b, nil
 	}
 	return nil, ErrNoHead
@@ -106,7 +107,7 @@ func (b *Brain) Reflect(p volume.Vec) volume.Vec {
 // brain's voxels.
 func (b *Brain) Span(direction volume.Vec) (low, high float64) {
 	origin, step := direction.Dot(b.Grid.Affine.Column(3)), direction.Scale(b.Grid.Affine[0][0])
-	for n, r := range b.Mask().Runs() {
+	for n, r := range b.Mask().Bits().Runs() {
 		base := origin + step[1]*float64(r.J) + step[2]*float64(r.K)
 		p, q := base+step[0]*float64(r.Start), base+step[0]*float64(r.End-1)
 		if n == 0 {
@@ -135,8 +136,8 @@ func position(g *volume.Grid, i, j, k int) volume.Vec {
 	return volume.Vec{a[0][3] + a[0][0]*float64(i), a[1][3] + a[1][1]*float64(j), a[2][3] + a[2][2]*float64(k)}
 }
 
-// MaskOn returns the voxels of another grid whose centres are inside the brain.
-func (b *Brain) MaskOn(grid volume.Grid) field.Mask {
+// On returns the voxels of another grid whose centres are inside the brain.
+func (b *Brain) On(grid volume.Grid) field.Bits {
 	toVoxel, _ := b.Grid.Affine.Inverse()
 	m, size := toVoxel.Mul(grid.Affine), b.Grid.Size
 	out := field.NewMask(grid.Size)
@@ -154,5 +155,5 @@ func (b *Brain) MaskOn(grid volume.Grid) field.Mask {
 			x, y, z = x+dx, y+dy, z+dz
 		}
 	}
-	return out
+	return out.Bits()
 }

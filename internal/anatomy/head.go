@@ -56,7 +56,7 @@ type silhouette struct {
 	extent box     // of the scan
 	air    float32 // the value of the background
 	floor  float32 // values above it are tissue
-	mask   field.Mask
+	mask   field.Bits
 }
 
 func newSilhouette(scan *volume.Volume) (silhouette, bool) {
@@ -70,10 +70,10 @@ func newSilhouette(scan *volume.Volume) (silhouette, bool) {
 	s.grid = s.extent.grid(step)
 	image := Sample(scan, s.grid)
 	s.air, s.floor = tissueFloor(image, scan.Sequence)
-	tissue := image.Between(s.floor, math.MaxFloat32)
+	tissue := image.Select(s.floor, math.MaxFloat32)
 	// Opening cuts the head from a table, a headrest and specks of noise. Closing
 	// then joins the scalp to the brain across dark bone.
-	s.mask = tissue.FillSlices().Open(1.5).Largest()
+	s.mask = tissue.FillSlices().Open(1.5).Bulk(1)
 	if s.mask.Count() < tissue.Count()/4 {
 		s.mask = tissue // too thin to open: a slab, or no head at all
 	} else {
@@ -86,7 +86,7 @@ func newSilhouette(scan *volume.Volume) (silhouette, bool) {
 // For MRI that is a tenth of the way up the robust range, as in Smith, "Fast
 // robust automated brain extraction" (2002).
 func tissueFloor(im field.Image, sequence volume.Sequence) (air, floor float32) {
-	values := im.Sample(im.Between(-math.MaxFloat32, math.MaxFloat32), 20000)
+	values := im.Sample(im.Select(-math.MaxFloat32, math.MaxFloat32), 20000)
 	low, high := field.Quantile(values, 0.02), field.Quantile(values, 0.98)
 	if high == low { // a small thing in a large field
 		high = field.Quantile(values, 1)
@@ -101,7 +101,7 @@ func tissueFloor(im field.Image, sequence volume.Sequence) (air, floor float32) 
 }
 
 // bounds returns the box round a mask on s.grid, within the scan.
-func (s silhouette) bounds(m field.Mask) box {
+func (s silhouette) bounds(m field.Bits) box {
 	return boundsOf(m, s.grid).clip(s.extent)
 }
 
@@ -111,7 +111,7 @@ func (s silhouette) brainBounds() box {
 	head := s.bounds(s.mask)
 	step := s.grid.Affine[2][2]
 	_, last, _ := s.mask.Bounds()
-	brain := s.bounds(above(s.mask, last[2]-int(vaultHeight/step)))
+	brain := s.bounds(s.mask.From(last[2] - int(vaultHeight/step)))
 	brain.min[2] = max(head.min[2], head.max[2]-craniumHeight)
 	return brain
 }

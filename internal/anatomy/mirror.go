@@ -31,18 +31,17 @@ type probe struct {
 
 // findMirror returns a point on the plane about which the brain and the skull
 // round it are most nearly symmetric, and the plane's normal. Values are clamped
-// and differences are not squared, so that a mass has little pull.
-func findMirror(c *cranium, inside field.Mask) (centre, right volume.Vec) {
+// and differences are not squared, so that a mass has little pull. It spoils c.image.
+func findMirror(c *cranium, inside field.Bits) (centre, right volume.Vec) {
 	const maxYaw, maxRoll, stride = 45, 30, 7.5 // degrees
-	image := field.NewImage(c.grid.Size)
 	low, high := c.level-4*c.spread, c.level+4*c.spread
 	if c.spread == 0 {
 		low, high = c.air, 2*c.level-c.air
 	}
 	for i, v := range c.image.Data {
-		image.Data[i] = field.Clamp(v, low, high)
+		c.image.Data[i] = field.Clamp(v, low, high)
 	}
-	image = image.Blur(1)
+	image := c.image.Blur(1)
 	c.unseen.Each(func(index, _, _, _ int) { image.Data[index] = float32(math.NaN()) })
 	region, centroid := inside.Dilate(c.voxels(7.5)).Minus(c.unseen), centroidOf(inside)
 	coarse := newSymmetry(image, region, centroid, c.step, 300)
@@ -61,7 +60,7 @@ func findMirror(c *cranium, inside field.Mask) (centre, right volume.Vec) {
 	return c.grid.Affine.Apply(centroid).Add(right.Scale(best[0])), right
 }
 
-func centroidOf(m field.Mask) volume.Vec {
+func centroidOf(m field.Bits) volume.Vec {
 	var sum volume.Vec
 	for _, r := range m.Runs() {
 		sum = sum.Add(volume.Vec{float64(r.Start+r.End-1) / 2, float64(r.J), float64(r.K)}.Scale(float64(r.End - r.Start)))
@@ -71,7 +70,7 @@ func centroidOf(m field.Mask) volume.Vec {
 
 // newSymmetry probes region at about count points of a lattice centred on the
 // centroid, so that a mirrored head is probed at the mirrored points.
-func newSymmetry(image field.Image, region field.Mask, centroid volume.Vec, step float64, count int) symmetry {
+func newSymmetry(image field.Image, region field.Bits, centroid volume.Vec, step float64, count int) symmetry {
 	s := symmetry{image: image, centroid: centroid, step: step}
 	gap := math.Cbrt(float64(region.Count()) / float64(count))
 	gap = max(gap, 1)
@@ -79,19 +78,29 @@ func newSymmetry(image field.Image, region field.Mask, centroid volume.Vec, step
 	for a, n := range image.Size {
 		reach[a] = math.Ceil(max(centroid[a], float64(n)-centroid[a]) / gap)
 	}
-	voxels := volume.Grid{Size: image.Size, Affine: volume.Affine{{1}, {0, 1}, {0, 0, 1}}}
+	s.points = make([]probe, 0, count*9/8)
 	for z := -reach[2]; z <= reach[2]; z++ {
 		for y := -reach[1]; y <= reach[1]; y++ {
 			for x := -reach[0]; x <= reach[0]; x++ {
 				at := volume.Vec{x, y, z}.Scale(gap)
 				p := at.Add(centroid)
-				if index, ok := nearest(voxels, p); ok && region.Data[index] {
+				if holds(region, p) {
 					s.points = append(s.points, probe{at, image.At(p[0], p[1], p[2])})
 				}
 			}
 		}
 	}
 	return s
+}
+
+// holds reports whether a point, in voxels, lies in a voxel of region.
+func holds(region field.Bits, p volume.Vec) bool {
+	for a, n := range region.Size {
+		if !(p[a] >= -0.5 && p[a]+0.5 < float64(n)) {
+			return false
+		}
+	}
+	return region.Has(int(p[0]+0.5), int(p[1]+0.5), int(p[2]+0.5))
 }
 
 // cost is the mean difference between the probes and their reflections. It is
@@ -140,9 +149,9 @@ func (s symmetry) descend(p pose, first, last float64) pose {
 // setFrame completes the frame from the mirror plane. The cerebellum hangs low
 // at the back, so the brain's longest axis climbs towards the front more steeply
 // than the line between the commissures.
-func (b *Brain) setFrame() {
+func (b *Brain) setFrame(inside field.Bits) {
 	const longAxisPitch = 11 * math.Pi / 180 // measured on the Colin 27 average
-	centroid := b.Grid.Affine.Apply(centroidOf(b.Mask()))
+	centroid := b.Grid.Affine.Apply(centroidOf(inside))
 	b.Centre = centroid.Sub(b.Right.Scale(centroid.Sub(b.Centre).Dot(b.Right)))
 	b.Front = volume.Vec{0, 0, 1}.Cross(b.Right).Unit()
 	b.Up = b.Right.Cross(b.Front)
@@ -150,7 +159,7 @@ func (b *Brain) setFrame() {
 		return // the shape of a slab says nothing of the head's pitch
 	}
 	var ff, fu, uu float64
-	b.Mask().Lattice(8000, func(_, i, j, k int) {
+	inside.Lattice(8000, func(_, i, j, k int) {
 		p := b.Local(position(&b.Grid, i, j, k))
 		ff, fu, uu = ff+p[1]*p[1], fu+p[1]*p[2], uu+p[2]*p[2]
 	})

@@ -17,7 +17,7 @@ func Sample(scan *volume.Volume, grid volume.Grid) field.Image {
 
 // SampleWithin is Sample for a caller that needs only the voxels of a mask on the
 // grid, and their neighbours in each slice. Other voxels may be left NaN.
-func SampleWithin(scan *volume.Volume, grid volume.Grid, within field.Mask) field.Image {
+func SampleWithin(scan *volume.Volume, grid volume.Grid, within field.Bits) field.Image {
 	const rows = 8 // sampled together: fewer would pay more for each call than they save
 	im, width, nan := field.NewImage(grid.Size), grid.Size[0], float32(math.NaN())
 	for i := range im.Data {

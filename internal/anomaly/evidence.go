@@ -43,12 +43,12 @@ func newControl(values, squares field.Image, scale int, noise, texture float32) 
 // surprise sets s.scratch to the number of standard deviations by which each
 // voxel exceeds its control, at the scale where that is most, and returns the
 // voxels where it is over outline. The caller clears them.
-func (s *survey) surprise(v *view, c cue) field.Mask {
+func (s *survey) surprise(v *view, c cue) field.Bits {
 	own, healthy, squares := s.pool(v, c)
 	fine := newControl(healthy, squares, 0, c.kind.noise[0], c.kind.texture)
 	broad := broadSurprise(own, healthy, c.kind)
 	belief := [deep + 1]float32{0, 1 - c.kind.rim, 1 - c.kind.rim/2, 1 - c.kind.rim/4, 1, 1}
-	marked := field.NewMask(s.grid.Size)
+	marked := field.NewBits(s.grid.Size)
 	for _, r := range v.rows {
 		half := own.Size[0] * (r.J/2 + own.Size[1]*(r.K/2))
 		values := s.signal(v, c, r)
@@ -62,7 +62,8 @@ func (s *survey) surprise(v *view, c cue) field.Mask {
 				t = max(t, broad.At(float64(i)/2-0.25, float64(r.J)/2-0.25, float64(r.K)/2-0.25))
 			}
 			if t *= belief[s.depth[index]]; t > outline {
-				s.scratch.Data[index], marked.Data[index] = t, true
+				s.scratch.Data[index] = t
+				marked.Add(i, r.J, r.K)
 			}
 		}
 	}

@@ -18,8 +18,8 @@ type finding struct {
 // Strengths that matter.
 const (
 	trace   = 0.015 // below it a spot is noise
-	notable = 0.15 // the strongest spots of normal heads reach about this
-	bulky   = 2    // a mass, which may have a core that looks different
+	notable = 0.15  // the strongest spots of normal heads reach about this
+	bulky   = 2     // a mass, which may have a core that looks different
 )
 
 const leastMassML = 2
@@ -48,14 +48,14 @@ func (s *survey) findings(spots []spot, a axis) []finding {
 	spots = spots[:min(len(spots), maxSpots)]
 	c := s.newChart(spots)
 	if spots[0].strength > bulky {
-		for _, part := range c.weight.Between(0.5, 1).Components() {
+		for _, part := range c.weight.Select(0.5, 1).Components() {
 			if s.millilitres(part.Count) > leastMassML {
-				c.fillCore(part, s.inside)
+				c.fillCore(part, s.depth)
 			}
 		}
 	}
 	var found []finding
-	for _, part := range c.weight.Between(0.02, 1).Components() {
+	for _, part := range c.weight.Select(0.02, 1).Components() {
 		if part.Count < 2 {
 			continue
 		}
@@ -122,7 +122,7 @@ func (c chart) backing(sp spot) float64 {
 
 // fillCore adds the cyst or necrosis that a mass is wrapped round: in each slice,
 // what lies between two nearby walls along either axis.
-func (c chart) fillCore(mass field.Component, inside field.Mask) {
+func (c chart) fillCore(mass field.Component, depth []uint8) {
 	const widest, belief = 25, 0.8 // voxels across a core; the belief in it
 	size := c.weight.Size
 	type span struct{ first, last, voxels int }
@@ -144,7 +144,7 @@ func (c chart) fillCore(mass field.Component, inside field.Mask) {
 		j, k := n%size[1], n/size[1]
 		for i := 0; i < size[0] && row.voxels > 0; i++ {
 			column, index := columns[i+k*size[0]], i+n*size[0]
-			if column.voxels > 0 && inside.Data[index] && (walls(row, i) || walls(column, j)) {
+			if column.voxels > 0 && depth[index] > 0 && (walls(row, i) || walls(column, j)) {
 				c.mark(index, rank, belief)
 			}
 		}

@@ -73,7 +73,7 @@ func ripple(random *rand.Rand, wavelength float64) func(volume.Vec) float64 {
 func plant(random *rand.Rand, scan *volume.Volume, brain *anatomy.Brain, d disease) head {
 	data, truth := scan.Float32(), make([]uint8, scan.Len())
 	var places []int
-	brain.Mask().Erode(2).Each(func(index, _, _, _ int) { places = append(places, index) })
+	brain.Mask().Bits().Erode(2).Each(func(index, _, _, _ int) { places = append(places, index) })
 	toVoxel, _ := scan.Affine.Inverse()
 	for range d.count {
 		centre := centreOf(brain.Grid, places[random.IntN(len(places))])
@@ -105,7 +105,7 @@ func tissueNear(scan *volume.Volume, brain *anatomy.Brain, p volume.Vec) float64
 	}
 	near := volume.Grid{Size: [3]int{21, 21, 21}, Affine: volume.Affine{{3, 0, 0, p[0] - 30}, {0, 3, 0, p[1] - 30}, {0, 0, 3, p[2] - 30}}}
 	values := field.Image{Size: near.Size, Data: scan.Resample(near, volume.Linear, 0).Data.([]float32)}
-	return float64(field.Quantile(values.Values(brain.MaskOn(near)), 0.5))
+	return float64(field.Quantile(values.Values(brain.On(near).Mask()), 0.5))
 }
 
 func eachNear(g volume.Grid, voxel volume.Vec, mm float64, visit func(index int, p volume.Vec)) {

@@ -129,7 +129,7 @@ func (s *survey) amongVentricles(sp spot) bool {
 func (s *survey) doubtFloor(sp *spot, share float64) {
 	below := 4 * s.grid.Size[0] * s.grid.Size[1]
 	onFloor := sp.mean(func(index int) float32 {
-		if s.brain.Whole && (index < below || !s.inside.Data[index-below]) {
+		if s.brain.Whole && (index < below || s.depth[index-below] == 0) {
 			return 1
 		}
 		return 0

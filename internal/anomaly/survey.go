@@ -14,7 +14,7 @@ type survey struct {
 	brain  *anatomy.Brain
 	grid   volume.Grid // every size is even
 	step   float64     // mm: 2 for a human head
-	inside field.Mask
+	inside field.Bits
 	depth  []uint8 // 0 outside the brain, then 1 at its surface and so on to deep
 
 	scratch field.Image // all zeros between uses
@@ -37,7 +37,7 @@ func newSurvey(brain *anatomy.Brain) *survey {
 		origin = origin.Add(axis.Scale((low + high - s.step*float64(s.grid.Size[a]-1)) / 2))
 	}
 	s.grid.Affine = volume.NewAffine(axes[0].Scale(s.step), axes[1].Scale(s.step), axes[2].Scale(s.step), origin)
-	s.inside = brain.MaskOn(s.grid)
+	s.inside = brain.On(s.grid)
 	s.depth = s.inside.Depth(1.2, 2.2, 3.2, 5.2)
 	s.scratch, s.line = field.NewImage(s.grid.Size), make([]float32, s.grid.Size[0])
 	return s
@@ -59,7 +59,7 @@ type view struct {
 	// contrast is how far each voxel lies above the brain round it, in robust
 	// standard deviations of brain tissue. It fades to 0 beyond seen.
 	contrast field.Image
-	seen     field.Mask // the brain, where this scan shows it
+	seen     field.Bits // the brain, where this scan shows it
 	rows     []field.Run
 	typical  []float32 // an even sample of contrast
 }
@@ -110,13 +110,13 @@ func (s *survey) look(scan *volume.Volume) (*view, bool) {
 
 // shown returns the brain without what a scan cannot say of it: what lies beyond
 // the scan or its own skull-stripping, and on CT bone, calcium, air and their blur.
-func (s *survey) shown(im field.Image, sequence volume.Sequence) field.Mask {
-	seen := im.Between(-math.MaxFloat32, math.MaxFloat32)
+func (s *survey) shown(im field.Image, sequence volume.Sequence) field.Bits {
+	seen := im.Select(-math.MaxFloat32, math.MaxFloat32)
 	switch {
 	case sequence == volume.CT:
-		seen = seen.Minus(seen.Minus(im.Between(-30, 100)).Dilate(1.5))
+		seen = seen.Minus(seen.Minus(im.Select(-30, 100)).Dilate(1.5))
 	case s.brain.Stripped:
-		seen = seen.Minus(im.Between(-math.SmallestNonzeroFloat32, 0).Dilate(1))
+		seen = seen.Minus(im.Select(-math.SmallestNonzeroFloat32, 0).Dilate(1))
 	}
 	return seen.And(s.inside)
 }

@@ -11,17 +11,14 @@ func (im Image) BlurInto(out Image, sigma float64) Image {
 	kernel := gaussian(sigma)
 	width, height, reach := im.Size[0], im.Size[1], len(kernel)-1
 	// A slice with a margin of repeated voxels is blurred as one long row.
-	stride := width + 2*reach
-	plain, padded, rows := make([]float32, width*height), make([]float32, stride*(height+2*reach)), make([]float32, stride*height)
+	area, stride := width*height, width+2*reach
+	padded, rows := make([]float32, stride*(height+2*reach)), make([]float32, stride*height)
 	for k := range im.Size[2] {
-		layer := func(d int) []float32 { return im.Data[min(max(k+d, 0), im.Size[2]-1)*len(plain):] }
-		scale(plain, layer(0), kernel[0])
-		for d := 1; d <= reach; d++ {
-			addPair(plain, layer(-d), layer(d), kernel[d])
-		}
+		slice := out.Data[k*area:][:area]
+		im.blurAcross(slice, k, kernel)
 		for j := range height + 2*reach {
 			row := padded[j*stride:][:stride]
-			copy(row[reach:], plain[min(max(j-reach, 0), height-1)*width:][:width])
+			copy(row[reach:], slice[min(max(j-reach, 0), height-1)*width:][:width])
 			for i := range reach {
 				row[i], row[stride-1-i] = row[reach], row[stride-1-reach]
 			}
@@ -29,10 +26,29 @@ func (im Image) BlurInto(out Image, sigma float64) Image {
 		convolve(rows, padded, stride, kernel)
 		convolve(padded[:len(rows)-2*reach], rows, 1, kernel)
 		for j := range height {
-			copy(out.Data[(j+k*height)*width:][:width], padded[j*stride:])
+			copy(slice[j*width:][:width], padded[j*stride:])
 		}
 	}
 	return out
+}
+
+// blurAcross sets dst to slice k, blurred along the last axis alone.
+func (im Image) blurAcross(dst []float32, k int, kernel []float32) {
+	area, reach, last := len(dst), len(kernel)-1, im.Size[2]-1
+	if k >= reach && k+reach <= last {
+		convolve(dst, im.Data[(k-reach)*area:], area, kernel)
+		return
+	}
+	// Near either end, the slices are stacked with their repeats, a piece at a time.
+	const piece = 256
+	stack := make([]float32, (2*reach+1)*piece)
+	for at := 0; at < area; at += piece {
+		n := min(piece, area-at)
+		for d := range 2*reach + 1 {
+			copy(stack[d*piece:][:n], im.Data[min(max(k+d-reach, 0), last)*area+at:])
+		}
+		convolve(dst[at:][:n], stack, piece, kernel)
+	}
 }
 
 // gaussian returns the weights at distances 0, 1, 2...
@@ -46,14 +62,4 @@ func gaussian(sigma float64) []float32 {
 		kernel[i] /= sum
 	}
 	return kernel
-}
-
-// convolve sets dst to the weighted sums of values stride apart in src, which has
-// the kernel's reach to spare at both ends.
-func convolve(dst, src []float32, stride int, kernel []float32) {
-	middle := (len(kernel) - 1) * stride
-	scale(dst, src[middle:], kernel[0])
-	for d := 1; d < len(kernel); d++ {
-		addPair(dst, src[middle-d*stride:], src[middle+d*stride:], kernel[d])
-	}
 }

@@ -12,35 +12,50 @@ type Component struct {
 	runs  []run
 }
 
-// Components returns the connected parts of m, largest first.
-func (m Mask) Components() []Component {
-	runs, firsts := m.runs()
+// Components returns the connected parts of b, largest first.
+func (b Bits) Components() []Component {
+	runs, sets := b.join(true)
+	var parts []Component
+	var lengths []int
+	partOf := make([]int32, len(runs))
+	for i, r := range runs {
+		if root := sets.root(int32(i)); root == int32(i) {
+			partOf[i] = int32(len(parts))
+			parts, lengths = append(parts, Component{size: b.Size}), append(lengths, 0)
+		} else {
+			partOf[i] = partOf[root]
+		}
+		parts[partOf[i]].Count += int(r.end - r.start)
+		lengths[partOf[i]]++
+	}
+	spare := make([]run, len(runs)) // one allocation for all the parts
+	for n, length := range lengths {
+		parts[n].runs, spare = spare[:0:length], spare[length:]
+	}
+	for i, r := range runs {
+		parts[partOf[i]].runs = append(parts[partOf[i]].runs, r)
+	}
+	slices.SortStableFunc(parts, func(a, b Component) int { return cmp.Compare(b.Count, a.Count) })
+	return parts
+}
+
+// join returns the runs of b and which of them touch: within their slice, or
+// across slices too.
+func (b Bits) join(across bool) ([]run, forest) {
+	runs, firsts := b.runs()
 	sets := make(forest, len(runs))
 	for i := range sets {
 		sets[i] = int32(i)
 	}
-	for row := range len(firsts) - 1 {
-		if row%m.Size[1] > 0 {
+	for row := range b.rows() {
+		if row%b.Size[1] > 0 {
 			sets.joinRows(runs, firsts[row:], firsts[row-1:])
 		}
-		if row >= m.Size[1] {
-			sets.joinRows(runs, firsts[row:], firsts[row-m.Size[1]:])
+		if across && row >= b.Size[1] {
+			sets.joinRows(runs, firsts[row:], firsts[row-b.Size[1]:])
 		}
 	}
-	var parts []Component
-	partOf := make([]int32, len(runs))
-	for i, r := range runs {
-		root := sets.root(int32(i))
-		if root == int32(i) {
-			partOf[i] = int32(len(parts))
-			parts = append(parts, Component{size: m.Size})
-		}
-		part := &parts[partOf[root]]
-		part.runs = append(part.runs, r)
-		part.Count += int(r.end - r.start)
-	}
-	slices.SortStableFunc(parts, func(a, b Component) int { return cmp.Compare(b.Count, a.Count) })
-	return parts
+	return runs, sets
 }
 
 // Each calls visit for every voxel of c, in storage order.
@@ -64,50 +79,38 @@ func (c Component) AddTo(m Mask) {
 	}
 }
 
-// Largest returns the largest connected part of m.
-func (m Mask) Largest() Mask {
-	out := NewMask(m.Size)
-	if parts := m.Components(); len(parts) > 0 {
-		parts[0].AddTo(out)
-	}
-	return out
-}
-
-// FillHoles returns m with the cavities that do not reach a face of the box.
-func (m Mask) FillHoles() Mask {
-	out := Mask{m.Size, slices.Clone(m.Data)}
-	for _, part := range m.Not().Components() {
-		if !slices.ContainsFunc(part.runs, part.atFace) {
-			part.AddTo(out)
+// Bulk returns the connected parts of b that have at least the given share of
+// the size of the largest.
+func (b Bits) Bulk(share float64) Bits {
+	out, parts := NewBits(b.Size), b.Components()
+	for _, part := range parts {
+		if float64(part.Count) < share*float64(parts[0].Count) {
+			break
+		}
+		for _, r := range part.runs {
+			out.addRun(r)
 		}
 	}
 	return out
 }
 
-// FillSlices returns m with the holes of each slice across the last axis filled.
-// Unlike FillHoles it also fills a cavity that is open above or below.
-func (m Mask) FillSlices() Mask {
-	out := Mask{m.Size, slices.Clone(m.Data)}
-	size, area := [3]int{m.Size[0], m.Size[1], 1}, m.Size[0]*m.Size[1]
-	for k := range m.Size[2] {
-		slice := Mask{size, out.Data[k*area:][:area]}
-		for _, part := range slice.Not().Components() {
-			if !slices.ContainsFunc(part.runs, part.atSide) {
-				part.AddTo(slice)
-			}
+// FillSlices returns b with the holes of each slice across the last axis filled,
+// and so with any cavity that is closed, or open only above or below.
+func (b Bits) FillSlices() Bits {
+	runs, sets := b.Not().join(false)
+	open := make([]bool, len(runs))
+	for i, r := range runs {
+		if j := int(r.row) % b.Size[1]; r.start == 0 || int(r.end) == b.Size[0] || j == 0 || j == b.Size[1]-1 {
+			open[sets.root(int32(i))] = true
+		}
+	}
+	out := b.clone()
+	for i, r := range runs {
+		if !open[sets.root(int32(i))] {
+			out.addRun(r)
 		}
 	}
 	return out
-}
-
-func (c Component) atSide(r run) bool {
-	j := int(r.row) % c.size[1]
-	return r.start == 0 || int(r.end) == c.size[0] || j == 0 || j == c.size[1]-1
-}
-
-func (c Component) atFace(r run) bool {
-	k := int(r.row) / c.size[1]
-	return c.atSide(r) || k == 0 || k == c.size[2]-1
 }
 
 // A forest holds disjoint sets of runs. The root of a set is its first run.

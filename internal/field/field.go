@@ -49,7 +49,7 @@ func cell(x float64, count, stride int) (offset, next int, weight float32) {
 func lerp(a, b, t float32) float32 { return a + float32(t*(b-a)) }
 
 // Scale multiplies every voxel by factor, in place.
-func (im Image) Scale(factor float32) { scale(im.Data, im.Data, factor) }
+func (im Image) Scale(factor float32) { convolve(im.Data, im.Data, 0, []float32{factor}) }
 
 // Flip reverses the first axis, in place.
 func (im Image) Flip() {
@@ -59,14 +59,7 @@ func (im Image) Flip() {
 }
 
 // Between returns the voxels whose value is above low and at most high.
-func (im Image) Between(low, high float32) Mask {
-	m := NewMask(im.Size)
-	out := raw(m.Data)[:len(im.Data)]
-	for i, v := range im.Data {
-		out[i] = byte(bit(v > low) & bit(v <= high))
-	}
-	return m
-}
+func (im Image) Between(low, high float32) Mask { return im.Select(low, high).Mask() }
 
 // Values returns the values of the voxels of m, in storage order.
 func (im Image) Values(m Mask) []float32 {

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// sizes include single layers and rows that cross the words of a bitmap.
+// sizes include single layers and rows that cross the words of Bits.
 var sizes = [][3]int{{1, 1, 1}, {7, 6, 5}, {9, 1, 8}, {64, 3, 2}, {67, 4, 3}, {130, 2, 2}}
 
 func randomMask(random *rand.Rand, size [3]int, density float64) Mask {
@@ -50,7 +50,7 @@ func TestSetOperations(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	eachMask(func(a Mask) {
 		b := randomMask(random, a.Size, 0.5)
-		not, and, or, minus := a.Not(), a.And(b), a.Or(b), a.Minus(b)
+		not, and, or, minus := a.Not(), a.Bits().And(b.Bits()).Mask(), a.Or(b), a.Bits().Minus(b.Bits()).Mask()
 		var want, got []int
 		for i, p := range a.Data {
 			if q := b.Data[i]; not.Data[i] == p || and.Data[i] != (p && q) || or.Data[i] != (p || q) || minus.Data[i] != (p && !q) {
@@ -67,7 +67,7 @@ func TestSetOperations(t *testing.T) {
 			}
 			got = append(got, index)
 		})
-		if !slices.Equal(got, want) || a.Count() != len(want) || filled != (len(want) > 0) {
+		if !slices.Equal(got, want) || a.Count() != len(want) || a.Bits().Count() != len(want) || filled != (len(want) > 0) {
 			t.Errorf("size %v: visited %d voxels and counted %d of %d", a.Size, len(got), a.Count(), len(want))
 		}
 	})
@@ -76,10 +76,10 @@ func TestSetOperations(t *testing.T) {
 func TestDistanceAndMorphologyMatchTheSlowWay(t *testing.T) {
 	radii := []float64{0, 1, 1.5, 2.2, 4}
 	eachMask(func(m Mask) {
-		distance, depth, outside := m.Distance(), m.Depth(radii...), m.Not()
+		distance, depth, outside := m.Distance(), m.Bits().Depth(radii...), m.Not()
 		var dilated, eroded []Mask
 		for _, radius := range radii {
-			dilated, eroded = append(dilated, m.Dilate(radius)), append(eroded, m.Erode(radius))
+			dilated, eroded = append(dilated, m.Dilate(radius)), append(eroded, m.Bits().Erode(radius).Mask())
 		}
 		for index, in := range m.Data {
 			to, from := slowDistance(m, Voxel(m.Size, index)), slowDistance(outside, Voxel(m.Size, index))
@@ -103,7 +103,7 @@ func TestDistanceAndMorphologyMatchTheSlowWay(t *testing.T) {
 func TestCloseLeavesWhatABallCanReach(t *testing.T) {
 	const radius = 2
 	m := randomMask(rand.New(rand.NewPCG(5, 6)), [3]int{9, 8, 7}, 0.08)
-	closed := m.Close(radius)
+	closed := m.Bits().Close(radius).Mask()
 	for index, got := range closed.Data {
 		p, want := Voxel(m.Size, index), true
 		for n := range 125 {
@@ -117,7 +117,7 @@ func TestCloseLeavesWhatABallCanReach(t *testing.T) {
 			t.Fatalf("voxel %v is %v", p, got)
 		}
 	}
-	if opened := closed.Open(1); !slices.Equal(opened.Data, closed.Erode(1).Dilate(1).Data) {
+	if opened := closed.Bits().Open(1).Mask(); !slices.Equal(opened.Data, closed.Not().Dilate(1).Not().Dilate(1).Data) {
 		t.Error("Open is not Erode, then Dilate")
 	}
 }
@@ -150,7 +150,8 @@ func flood(m Mask, axes int, seed func(p [3]int) bool) Mask {
 func TestComponentsAndHolesMatchAFloodFill(t *testing.T) {
 	eachMask(func(m Mask) {
 		total, previous := 0, math.MaxInt
-		for n, part := range m.Components() {
+		parts, bulk := m.Components(), m.Bits().Bulk(0.5)
+		for n, part := range parts {
 			got := NewMask(m.Size)
 			part.AddTo(got)
 			start := Voxel(m.Size, slices.Index(got.Data, true))
@@ -158,21 +159,17 @@ func TestComponentsAndHolesMatchAFloodFill(t *testing.T) {
 			if !slices.Equal(got.Data, want.Data) || part.Count != want.Count() || part.Count > previous {
 				t.Fatalf("size %v: part %d has %d voxels, want %d", m.Size, n, part.Count, want.Count())
 			}
-			if n == 0 && !slices.Equal(m.Largest().Data, want.Data) {
-				t.Fatalf("size %v: Largest is not the first part", m.Size)
+			if large := 2*part.Count >= parts[0].Count; large != bulk.Has(start[0], start[1], start[2]) {
+				t.Fatalf("size %v: Bulk is wrong about part %d", m.Size, n)
 			}
 			total, previous = total+part.Count, part.Count
 		}
 		if total != m.Count() {
 			t.Errorf("size %v: the parts hold %d voxels of %d", m.Size, total, m.Count())
 		}
-		for axes, filled := range map[int]Mask{2: m.FillSlices(), 3: m.FillHoles()} {
-			open := flood(m.Not(), axes, func(p [3]int) bool {
-				return slices.ContainsFunc([]int{0, 1, 2}[:axes], func(a int) bool { return p[a] == 0 || p[a] == m.Size[a]-1 })
-			})
-			if !slices.Equal(filled.Data, open.Not().Data) {
-				t.Errorf("size %v: holes in %d dimensions are wrong", m.Size, axes)
-			}
+		open := flood(m.Not(), 2, func(p [3]int) bool { return p[0] == 0 || p[1] == 0 || p[0] == m.Size[0]-1 || p[1] == m.Size[1]-1 })
+		if !slices.Equal(m.Bits().FillSlices().Mask().Data, open.Not().Data) {
+			t.Errorf("size %v: the holes are wrong", m.Size)
 		}
 	})
 }

@@ -31,16 +31,34 @@ func TestBlurMatchesDirectConvolution(t *testing.T) {
 
 func TestKernelsAgreeWithTheirPortableTwins(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for n := range 20 {
-		size := [3]int{n + 1, 1, 1} // the last value must be left alone
-		a, b, got := randomImage(random, size).Data, randomImage(random, size).Data, randomImage(random, size).Data
-		want := slices.Clone(got)
-		scale(got[:n], a, 0.3)
-		addPair(got[:n], a[1:], b, 0.7)
-		scalePortable(want[:n], a, 0.3)
-		addPairPortable(want[:n], a[1:], b, 0.7)
+	for n := range 140 {
+		kernel, stride := gaussian(float64(n%4)/2), 1+n%3
+		src := randomImage(random, [3]int{n + 2*(len(kernel)-1)*stride, 1, 1}).Data
+		got, want := make([]float32, n+1), make([]float32, n+1) // the last value must be left alone
+		convolve(got[:n], src, stride, kernel)
+		convolvePortable(want[:n], src, stride, kernel)
 		if !slices.Equal(got, want) {
-			t.Errorf("length %d: %v, want %v", n, got, want)
+			t.Errorf("convolve, length %d: %v, want %v", n, got, want)
+		}
+
+		for i := range n {
+			src[i] = []float32{src[i], src[i], -0.5, 1, float32(math.NaN())}[random.IntN(5)]
+		}
+		fast, slow := make([]uint64, n+1), make([]uint64, n+1)
+		between(fast, src[:n], -0.5, 1)
+		betweenPortable(slow, src[:n], 0, -0.5, 1)
+		if !slices.Equal(fast, slow) {
+			t.Errorf("between, length %d: %x, want %x", n, fast, slow)
+		}
+
+		words := make([]uint64, n)
+		for i := range words {
+			words[i] = random.Uint64()
+		}
+		union(fast[:n], words)
+		unionPortable(slow[:n], words)
+		if !slices.Equal(fast, slow) {
+			t.Errorf("union, length %d: %x, want %x", n, fast, slow)
 		}
 	}
 }
@@ -84,7 +102,7 @@ func TestMedianSpreadIgnoresOutliers(t *testing.T) {
 func TestTrendIgnoresALesion(t *testing.T) {
 	size := [3]int{30, 36, 24}
 	shade := func(i, j, k int) float32 { return 100 + float32(i) + float32(j*j)/40 - float32(i*k)/30 }
-	im, all := randomImage(rand.New(rand.NewPCG(9, 10)), size), NewMask(size).Not()
+	im, all := randomImage(rand.New(rand.NewPCG(9, 10)), size), NewBits(size).Not()
 	all.Each(func(index, i, j, k int) {
 		im.Data[index] += shade(i, j, k)
 		if i > 15 && j > 10 && j < 24 && k > 6 && k < 18 {

@@ -2,75 +2,88 @@
 
 #include "textflag.h"
 
-// Every amd64 processor has SSE. Both loops take four values at a time, then one.
+// Each loop runs at least once, over a whole number of groups.
 
-// func scaleSSE(dst, src []float32, weight float32)
-TEXT ·scaleSSE(SB), NOSPLIT, $0-52
-	MOVQ   dst_base+0(FP), DI
-	MOVQ   dst_len+8(FP), CX
-	MOVQ   src_base+24(FP), SI
-	MOVSS  weight+48(FP), X0
-	SHUFPS $0, X0, X0
-	XORQ   AX, AX
-	MOVQ   CX, BX
-	ANDQ   $-4, BX
-	JZ     rest
+// func convolveAVX(dst []float32, middle *float32, stride int, kernel []float32)
+TEXT ·convolveAVX(SB), NOSPLIT, $0-64
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         middle+24(FP), SI
+	MOVQ         stride+32(FP), DX
+	MOVQ         kernel_base+40(FP), R8
+	MOVQ         kernel_len+48(FP), R9
+	SHLQ         $2, DX
+	VBROADCASTSS (R8), Y0
 
-four:
-	MOVUPS (SI)(AX*4), X1
-	MULPS  X0, X1
-	MOVUPS X1, (DI)(AX*4)
-	ADDQ   $4, AX
-	CMPQ   AX, BX
-	JLT    four
+sixteen:
+	VMULPS (SI), Y0, Y1
+	VMULPS 32(SI), Y0, Y2
+	MOVQ   SI, R10 // steps back
+	MOVQ   SI, R11 // steps on
+	MOVQ   $1, AX
+	JMP    test
 
-rest:
-	CMPQ  AX, CX
-	JGE   done
-	MOVSS (SI)(AX*4), X1
-	MULSS X0, X1
-	MOVSS X1, (DI)(AX*4)
-	INCQ  AX
-	JMP   rest
+pair:
+	SUBQ         DX, R10
+	ADDQ         DX, R11
+	VBROADCASTSS (R8)(AX*4), Y3
+	VMOVUPS      (R10), Y4
+	VMOVUPS      32(R10), Y5
+	VADDPS       (R11), Y4, Y4
+	VADDPS       32(R11), Y5, Y5
+	VMULPS       Y3, Y4, Y4
+	VMULPS       Y3, Y5, Y5
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y5, Y2, Y2
+	INCQ         AX
 
-done:
+test:
+	CMPQ    AX, R9
+	JLT     pair
+	VMOVUPS Y1, (DI)
+	VMOVUPS Y2, 32(DI)
+	ADDQ    $64, SI
+	ADDQ    $64, DI
+	SUBQ    $16, CX
+	JNZ     sixteen
+	VZEROUPPER
 	RET
 
-// func addPairSSE(dst, a, b []float32, weight float32)
-TEXT ·addPairSSE(SB), NOSPLIT, $0-76
-	MOVQ   dst_base+0(FP), DI
-	MOVQ   dst_len+8(FP), CX
-	MOVQ   a_base+24(FP), SI
-	MOVQ   b_base+48(FP), DX
-	MOVSS  weight+72(FP), X0
-	SHUFPS $0, X0, X0
-	XORQ   AX, AX
-	MOVQ   CX, BX
-	ANDQ   $-4, BX
-	JZ     rest
+// func betweenAVX(dst []uint64, values []float32, low, high float32)
+TEXT ·betweenAVX(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         values_base+24(FP), SI
+	MOVQ         values_len+32(FP), CX
+	VBROADCASTSS low+48(FP), Y0
+	VBROADCASTSS high+52(FP), Y1
+
+eight:
+	VMOVUPS   (SI), Y2
+	VCMPPS    $0x1e, Y0, Y2, Y3 // greater, and not NaN
+	VCMPPS    $0x12, Y1, Y2, Y4 // less or equal
+	VANDPS    Y3, Y4, Y4
+	VMOVMSKPS Y4, AX
+	MOVB      AX, (DI)
+	ADDQ      $32, SI
+	INCQ      DI
+	SUBQ      $8, CX
+	JNZ       eight
+	VZEROUPPER
+	RET
+
+// func unionAVX(dst, src []uint64)
+TEXT ·unionAVX(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ src_base+24(FP), SI
 
 four:
-	MOVUPS (SI)(AX*4), X1
-	MOVUPS (DX)(AX*4), X2
-	MOVUPS (DI)(AX*4), X3
-	ADDPS  X2, X1
-	MULPS  X0, X1
-	ADDPS  X3, X1
-	MOVUPS X1, (DI)(AX*4)
-	ADDQ   $4, AX
-	CMPQ   AX, BX
-	JLT    four
-
-rest:
-	CMPQ  AX, CX
-	JGE   done
-	MOVSS (SI)(AX*4), X1
-	ADDSS (DX)(AX*4), X1
-	MULSS X0, X1
-	ADDSS (DI)(AX*4), X1
-	MOVSS X1, (DI)(AX*4)
-	INCQ  AX
-	JMP   rest
-
-done:
+	VMOVUPS (SI), Y0
+	VORPS   (DI), Y0, Y0
+	VMOVUPS Y0, (DI)
+	ADDQ    $32, SI
+	ADDQ    $32, DI
+	SUBQ    $4, CX
+	JNZ     four
+	VZEROUPPER
 	RET

@@ -2,6 +2,12 @@
 
 package field
 
-func scale(dst, src []float32, weight float32) { scalePortable(dst, src, weight) }
+func convolve(dst, src []float32, stride int, kernel []float32) {
+	convolvePortable(dst, src, stride, kernel)
+}
 
-func addPair(dst, a, b []float32, weight float32) { addPairPortable(dst, a, b, weight) }
+func between(dst []uint64, values []float32, low, high float32) {
+	betweenPortable(dst, values, 0, low, high)
+}
+
+func union(dst, src []uint64) { unionPortable(dst, src) }

@@ -1,132 +1,68 @@
 package field
 
-import (
-	"encoding/binary"
-	"math"
-	"slices"
-)
+import "math"
 
-// Dilate returns the voxels within radius of a voxel of m.
-func (m Mask) Dilate(radius float64) Mask { return pack(m).dilate(radius).unpack() }
-
-// Erode returns the voxels of m that are farther than radius from every other
+// Erode returns the voxels of b that are farther than radius from every other
 // voxel of the box. What lies beyond the box wears nothing away, so a head cut
 // by the edge of a scan keeps its cut face.
-func (m Mask) Erode(radius float64) Mask { return pack(m).erode(radius).unpack() }
+func (b Bits) Erode(radius float64) Bits { return b.Not().Dilate(radius).Not() }
 
-// Open removes the parts of m that a ball of the given radius does not fit in.
-func (m Mask) Open(radius float64) Mask { return pack(m).erode(radius).dilate(radius).unpack() }
+// Open removes the parts of b that a ball of the given radius does not fit in.
+func (b Bits) Open(radius float64) Bits { return b.Erode(radius).Dilate(radius) }
 
-// Close fills the gaps in m that a ball of the given radius does not fit in.
-// The ball may reach beyond the box, so m does not stick to a nearby face.
-func (m Mask) Close(radius float64) Mask {
+// Close fills the gaps in b that a ball of the given radius does not fit in.
+// The ball may reach beyond the box, so b does not stick to a nearby face.
+func (b Bits) Close(radius float64) Bits {
 	margin := int(radius)
-	return packWithin(m, margin).dilate(radius).erode(radius).unpackWithin(margin)
+	return b.pad(margin).Dilate(radius).Erode(radius).pad(-margin)
 }
 
-// Depth returns 0 for a voxel outside m, and otherwise 1 plus the number of the
-// radii, at most 254, whose erosion it outlasts.
-func (m Mask) Depth(radii ...float64) []uint8 {
-	depth, outside := slices.Clone(raw(m.Data)), pack(m).not()
-	for _, radius := range radii {
-		layer := raw(outside.dilate(radius).not().unpack().Data)
-		i := 0
-		for ; i+8 <= len(depth); i += 8 {
-			binary.LittleEndian.PutUint64(depth[i:], binary.LittleEndian.Uint64(depth[i:])+binary.LittleEndian.Uint64(layer[i:]))
+// pad moves every face of the box outwards, or inwards if margin is negative.
+func (b Bits) pad(margin int) Bits {
+	out := NewBits([3]int{b.Size[0] + 2*margin, b.Size[1] + 2*margin, b.Size[2] + 2*margin})
+	runs, _ := b.runs()
+	for _, r := range runs {
+		j, k := int(r.row)%b.Size[1]+margin, int(r.row)/b.Size[1]+margin
+		start, end := max(0, int(r.start)+margin), min(out.Size[0], int(r.end)+margin)
+		if j >= 0 && j < out.Size[1] && k >= 0 && k < out.Size[2] {
+			out.addRun(run{int32(j + k*out.Size[1]), int32(start), int32(end)})
 		}
-		for ; i < len(depth); i++ {
-			depth[i] += layer[i]
-		}
-	}
-	return depth
-}
-
-// bitmap is a mask with 64 voxels to a word, in which a whole row moves at once.
-type bitmap struct {
-	size  [3]int
-	words int // in a row
-	bits  []uint64
-}
-
-func newBitmap(size [3]int) bitmap {
-	words := (size[0] + 63) / 64
-	return bitmap{size, words, make([]uint64, words*size[1]*size[2])}
-}
-
-func (b bitmap) row(j, k int) []uint64 { return b.bits[(j+k*b.size[1])*b.words:][:b.words] }
-
-func pack(m Mask) bitmap { return packWithin(m, 0) }
-
-// packWithin leaves an empty margin on every side of m.
-func packWithin(m Mask, margin int) bitmap {
-	b := newBitmap([3]int{m.Size[0] + 2*margin, m.Size[1] + 2*margin, m.Size[2] + 2*margin})
-	line := make([]byte, 64*b.words)
-	for k := range m.Size[2] {
-		for j := range m.Size[1] {
-			copy(line[margin:], raw(m.Data[(j+k*m.Size[1])*m.Size[0]:][:m.Size[0]]))
-			row := b.row(j+margin, k+margin)
-			for n := range (b.size[0] + 7) / 8 {
-				// The product gathers the lowest bit of each byte in the highest byte.
-				row[n/8] |= binary.LittleEndian.Uint64(line[8*n:]) * 0x0102040810204080 >> 56 << (n % 8 * 8)
-			}
-		}
-	}
-	return b
-}
-
-func (b bitmap) unpack() Mask { return b.unpackWithin(0) }
-
-func (b bitmap) unpackWithin(margin int) Mask {
-	m := NewMask([3]int{b.size[0] - 2*margin, b.size[1] - 2*margin, b.size[2] - 2*margin})
-	line := make([]byte, 64*b.words)
-	for k := range m.Size[2] {
-		for j := range m.Size[1] {
-			row := b.row(j+margin, k+margin)
-			for n := range (b.size[0] + 7) / 8 {
-				// Each byte gets a copy of the eight bits, keeps its own, and carries it to the top.
-				spread := row[n/8] >> (n % 8 * 8) & 0xff * eightTrue & 0x8040201008040201
-				binary.LittleEndian.PutUint64(line[8*n:], (spread+0x7f*eightTrue)>>7&eightTrue)
-			}
-			copy(raw(m.Data[(j+k*m.Size[1])*m.Size[0]:][:m.Size[0]]), line[margin:])
-		}
-	}
-	return m
-}
-
-// not leaves the spare bits at the end of each row clear.
-func (b bitmap) not() bitmap {
-	out := newBitmap(b.size)
-	for i, word := range b.bits {
-		out.bits[i] = ^word
-	}
-	spare := uint(b.words*64 - b.size[0])
-	for i := b.words - 1; i < len(out.bits) && b.words > 0; i += b.words {
-		out.bits[i] &= math.MaxUint64 >> spare
 	}
 	return out
 }
 
-func (b bitmap) erode(radius float64) bitmap { return b.not().dilate(radius).not() }
-
-// dilate treats the ball as a union of rectangles, one for each layer and each
-// half-length along the first axis. The longest are added first, and the whole
-// result is widened by a voxel between one length and the next.
-func (b bitmap) dilate(radius float64) bitmap {
-	reach := int(radius)
-	tall := []bitmap{b} // b dilated along the second axis by 0, 1, 2...
-	for d := 1; d <= reach; d++ {
-		next := bitmap{b.size, b.words, slices.Clone(tall[d-1].bits)}
-		next.addShifted(b, -d, 0)
-		next.addShifted(b, d, 0)
-		tall = append(tall, next)
+// Depth returns 0 for a voxel outside b, and otherwise 1 plus the number of the
+// radii, at most 254, whose erosion it outlasts.
+func (b Bits) Depth(radii ...float64) []uint8 {
+	depth := make([]uint8, b.Size[0]*b.rows())
+	b.addTo(depth)
+	for _, radius := range radii {
+		b.Erode(radius).addTo(depth)
 	}
+	return depth
+}
+
+// Dilate returns the voxels within radius of a voxel of b.
+//
+// The ball is a union of rectangles, one for each layer and each half-length
+// along the first axis. The longest are added first, and the whole result is
+// widened by a voxel between one length and the next.
+func (b Bits) Dilate(radius float64) Bits {
+	reach := int(radius)
 	height := func(half, dk int) int {
 		if rest := radius*radius - float64(half*half+dk*dk); rest >= 0 {
 			return int(math.Sqrt(rest))
 		}
 		return -1
 	}
-	out := newBitmap(b.size)
+	tall := []Bits{b} // b dilated along the second axis by 0, 1, 2...
+	for d := 1; d <= reach; d++ {
+		next := tall[d-1].clone()
+		next.addShifted(b, -d, 0)
+		next.addShifted(b, d, 0)
+		tall = append(tall, next)
+	}
+	out := NewBits(b.Size)
 	for half := reach; half >= 0; half-- {
 		for dk := -reach; dk <= reach; dk++ {
 			if h := height(half, dk); h > height(half+1, dk) {
@@ -137,24 +73,24 @@ func (b bitmap) dilate(radius float64) bitmap {
 			out.widen()
 		}
 	}
-	return out
+	return out.trim()
 }
 
-func (b bitmap) addShifted(src bitmap, dj, dk int) {
-	first, rows := max(0, -dj), b.size[1]-max(dj, -dj)
-	for k := max(0, -dk); k < min(b.size[2], b.size[2]-dk) && rows > 0; k++ {
-		to := b.bits[(first+k*b.size[1])*b.words:][:rows*b.words]
-		from := src.bits[(first+dj+(k+dk)*b.size[1])*b.words:][:len(to)]
-		for ; len(to) >= 4 && len(from) >= 4; to, from = to[4:], from[4:] {
-			to[0], to[1], to[2], to[3] = to[0]|from[0], to[1]|from[1], to[2]|from[2], to[3]|from[3]
-		}
-		for i := range to {
-			to[i] |= from[i]
-		}
+func (b Bits) addShifted(src Bits, dj, dk int) {
+	first, rows := max(0, -dj), b.Size[1]-max(dj, -dj)
+	for k := max(0, -dk); k < min(b.Size[2], b.Size[2]-dk) && rows > 0; k++ {
+		union(b.bits[(first+k*b.Size[1])*b.words:][:rows*b.words], src.bits[(first+dj+(k+dk)*b.Size[1])*b.words:])
 	}
 }
 
-func (b bitmap) widen() {
+func (b Bits) widen() {
+	if b.words == 2 { // a head's width
+		for row := b.bits; len(row) >= 2; row = row[2:] {
+			low, high := row[0], row[1]
+			row[0], row[1] = low|low<<1|low>>1|high<<63, high|high<<1|high>>1|low>>63
+		}
+		return
+	}
 	for at := 0; at < len(b.bits); at += b.words {
 		row, carry := b.bits[at:at+b.words], uint64(0)
 		for i, word := range row {

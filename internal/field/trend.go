@@ -6,7 +6,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-const trendTerms = 10 // of a quadratic in three variables
+const (
+	trendTerms  = 10 // of a quadratic in three variables
+	trendPoints = 2000
+)
 
 // A Trend is a quadratic surface through an image, such as the shading that a
 // receiver coil lays over an MRI.
@@ -18,11 +21,10 @@ type Trend struct {
 // Trend fits a quadratic to about two thousand evenly spaced voxels of m, which
 // must hold no NaN. Tukey's biweight keeps a minority of unlike voxels, such as
 // fluid or a lesion, from bending it.
-func (im Image) Trend(m Mask) Trend {
+func (im Image) Trend(m Bits) Trend {
 	t := Trend{size: im.Size}
-	var terms [][trendTerms]float64
-	var values []float32
-	m.Lattice(2000, func(index, i, j, k int) {
+	terms, values := make([][trendTerms]float64, 0, trendPoints*9/8), make([]float32, 0, trendPoints*9/8)
+	m.Lattice(trendPoints, func(index, i, j, k int) {
 		terms, values = append(terms, t.terms(i, j, k)), append(values, im.Data[index])
 	})
 	residuals, scratch := make([]float32, len(values)), make([]float32, len(values))
@@ -96,13 +98,13 @@ func (t *Trend) Row(dst []float32, j, k int) {
 	}
 }
 
-// Lattice calls visit for about count evenly spaced voxels of m, or for all of
-// them if m has fewer. The lattice is centred on the box, so a mirrored mask is
+// Lattice calls visit for about count evenly spaced voxels of b, or for all of
+// them if b has fewer. The lattice is centred on the box, so a mirrored mask is
 // visited at the mirrored voxels.
-func (m Mask) Lattice(count int, visit func(index, i, j, k int)) {
-	gap := max(1, math.Cbrt(float64(m.Count())/float64(count)))
+func (b Bits) Lattice(count int, visit func(index, i, j, k int)) {
+	gap := max(1, math.Cbrt(float64(b.Count())/float64(count)))
 	var picks [3][]int
-	for a, n := range m.Size {
+	for a, n := range b.Size {
 		picked := make([]bool, n)
 		for at := float64(n-1)/2 + gap/2; int(at+0.5) < n; at += gap {
 			picked[int(at+0.5)], picked[n-1-int(at+0.5)] = true, true
@@ -116,8 +118,8 @@ func (m Mask) Lattice(count int, visit func(index, i, j, k int)) {
 	for _, k := range picks[2] {
 		for _, j := range picks[1] {
 			for _, i := range picks[0] {
-				if index := i + m.Size[0]*(j+m.Size[1]*k); m.Data[index] {
-					visit(index, i, j, k)
+				if b.Has(i, j, k) {
+					visit(i+b.Size[0]*(j+b.Size[1]*k), i, j, k)
 				}
 			}
 		}
@@ -125,7 +127,7 @@ func (m Mask) Lattice(count int, visit func(index, i, j, k int)) {
 }
 
 // Sample returns the values of about count evenly spaced voxels of m. See Lattice.
-func (im Image) Sample(m Mask, count int) []float32 {
+func (im Image) Sample(m Bits, count int) []float32 {
 	values := make([]float32, 0, count)
 	m.Lattice(count, func(index, _, _, _ int) { values = append(values, im.Data[index]) })
 	return values
