@@ -1,8 +1,6 @@
 package dicom
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"math"
@@ -16,51 +14,23 @@ import (
 )
 
 // A reference is what independent readers made of one volume in the corpus.
-type reference struct {
-	Kind                         string
-	Shape                        [4]int       `json:"shape_ras"`
-	Affine                       [][4]float64 `json:"affine_ras"`
-	Frames, Rows, Cols, Channels int
-	Min, Max, Mean, Tolerance    float64
-	Lossy                        bool
-	Segments                     []struct{ Number, Voxels int }
-	Probes                       []struct {
-		RAS                         volume.Vec `json:"ras_mm"`
-		T, Frame, Row, Col, Segment int
-		Value                       any
-	}
-}
-
-type corpusCase struct {
-	Case    string
-	Partial bool
-	Volumes []reference
-}
-
-func corpus(t testing.TB) []corpusCase {
-	t.Helper()
-	text, err := os.ReadFile(testenv.Data(t, "corpus", "expected.json"))
-	var cases []corpusCase
-	if err := errors.Join(err, json.Unmarshal(text, &cases)); err != nil {
-		t.Fatal(err)
-	}
-	return slices.DeleteFunc(cases, func(c corpusCase) bool { return !strings.HasPrefix(c.Case, "dicom/") })
-}
+type reference testenv.CorpusVolume
 
 func corpusFolder(t testing.TB, name string) fs.FS { return os.DirFS(testenv.Data(t, "corpus", name)) }
 
 func TestCorpus(t *testing.T) {
-	for _, c := range corpus(t) {
-		t.Run(strings.TrimPrefix(c.Case, "dicom/"), func(t *testing.T) {
+	for _, c := range testenv.Corpus(t, "dicom/") {
+		t.Run(strings.TrimPrefix(c.Name, "dicom/"), func(t *testing.T) {
 			t.Parallel()
-			volumes := c.read(t)
+			c.Decodable(t)
+			volumes := readCase(t, c)
 			if !c.Partial && len(volumes) != len(c.Volumes) {
 				t.Errorf("got %d volumes, want %d", len(volumes), len(c.Volumes))
 			}
 			for _, want := range c.Volumes {
 				var faults []error
 				for _, v := range volumes {
-					faults = append(faults, want.check(v))
+					faults = append(faults, reference(want).check(v))
 				}
 				if !slices.Contains(faults, nil) {
 					t.Errorf("no volume matches: %v", faults)
@@ -70,8 +40,8 @@ func TestCorpus(t *testing.T) {
 	}
 }
 
-func (c corpusCase) read(t *testing.T) (volumes []*volume.Volume) {
-	fsys := corpusFolder(t, c.Case)
+func readCase(t *testing.T, c testenv.CorpusCase) (volumes []*volume.Volume) {
+	fsys := corpusFolder(t, c.Name)
 	catalogue := index(t, fsys)
 	for _, skipped := range catalogue.Skipped {
 		if skipped.Damaged {
@@ -84,7 +54,7 @@ func (c corpusCase) read(t *testing.T) (volumes []*volume.Volume) {
 			t.Error(err)
 		}
 		if s.Segmentation {
-			c.Volumes[0].checkLabels(t, v)
+			reference(c.Volumes[0]).checkLabels(t, v)
 		}
 		if c.Volumes[0].Kind == "image" {
 			var err error

@@ -57,8 +57,8 @@ func TestReferenceTranscoding(t *testing.T) {
 // TestReferenceDamageToEveryCorpusCase is too slow for every run.
 func TestReferenceDamageToEveryCorpusCase(t *testing.T) {
 	var names []string
-	for _, c := range corpus(t) {
-		names = append(names, c.Case)
+	for _, c := range testenv.Corpus(t, "dicom/") {
+		names = append(names, c.Name)
 	}
 	damageCorpus(t, 200, names)
 }

@@ -1,8 +1,6 @@
 package study_test
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,7 +8,6 @@ import (
 
 	"github.com/scanbench/scanbench/internal/testenv"
 	"github.com/scanbench/scanbench/study"
-	"github.com/scanbench/scanbench/volume"
 )
 
 // In this data set each file is named for what it holds.
@@ -45,17 +42,9 @@ func TestRealHeadsShowEveryScanAndNoMask(t *testing.T) {
 }
 
 func TestCorpusSequencesAreRecognisedOrUncertain(t *testing.T) {
-	root := testenv.Data(t, "corpus")
-	data, err := os.ReadFile(filepath.Join(root, "expected.json"))
-	must(t, err)
-	var cases []struct {
-		Case    string
-		Volumes []struct{ Sequence volume.Sequence }
-	}
-	must(t, json.Unmarshal(data, &cases))
 	stated, recognised := 0, 0
-	for _, c := range cases {
-		found, err := study.Find(t.Context(), filepath.Join(root, c.Case), nil)
+	for _, c := range testenv.Corpus(t, "") {
+		found, err := study.Find(t.Context(), testenv.Data(t, "corpus", c.Name), nil)
 		must(t, err)
 		var scans []*study.Scan
 		for _, s := range found.Studies {
@@ -67,11 +56,11 @@ func TestCorpusSequencesAreRecognisedOrUncertain(t *testing.T) {
 			}
 			stated++
 			// Each stated volume takes one scan, so that one right answer cannot count twice.
-			at := slices.IndexFunc(scans, func(s *study.Scan) bool { return s.Sequence == want.Sequence && s.Confidence != study.Uncertain })
+			at := slices.IndexFunc(scans, func(s *study.Scan) bool { return string(s.Sequence) == want.Sequence && s.Confidence != study.Uncertain })
 			if at >= 0 {
 				recognised++
 			} else if at = slices.IndexFunc(scans, func(s *study.Scan) bool { return s.Confidence == study.Uncertain }); at < 0 {
-				t.Errorf("%s: its %s is confidently taken for something else", c.Case, want.Sequence)
+				t.Errorf("%s: its %s is confidently taken for something else", c.Name, want.Sequence)
 				continue
 			}
 			scans = slices.Delete(scans, at, at+1)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -104,28 +103,14 @@ func TestConvertUsage(t *testing.T) {
 
 // The values are checked where they are read, in the dicom and nifti packages.
 func TestConvertWritesEveryCaseOfTheCorpus(t *testing.T) {
-	root := testenv.Data(t, "corpus")
-	data, err := os.ReadFile(filepath.Join(root, "expected.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var cases []struct {
-		Case    string
-		Volumes []struct{ Kind string }
-	}
-	if err := json.Unmarshal(data, &cases); err != nil || len(cases) == 0 {
-		t.Fatalf("%d cases: %v", len(cases), err)
-	}
-	for _, c := range cases {
-		t.Run(c.Case, func(t *testing.T) {
-			if strings.Contains(c.Case, "htj2k") {
-				testenv.Tool(t, "opj_decompress")
-			}
+	for _, c := range testenv.Corpus(t, "") {
+		t.Run(c.Name, func(t *testing.T) {
+			c.Decodable(t)
 			flag := "--format=nii"
 			if c.Volumes[0].Kind == "image" {
 				flag = "--frames"
 			}
-			got := succeed(t, "convert", filepath.Join(root, c.Case), "--out", t.TempDir(), flag)
+			got := succeed(t, "convert", testenv.Data(t, "corpus", c.Name), "--out", t.TempDir(), flag)
 			if written := strings.Count(got.stdout, "\n"); written < len(c.Volumes) {
 				t.Errorf("%d files for %d volumes", written, len(c.Volumes))
 			}

@@ -1,11 +1,7 @@
 package nifti_test
 
 import (
-	"encoding/json"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/scanbench/scanbench/internal/testenv"
@@ -13,41 +9,11 @@ import (
 	"github.com/scanbench/scanbench/volume/nifti"
 )
 
-// expected is what nibabel reads from one file of the corpus.
-type expected struct {
-	File           string
-	Shape          [4]int        `json:"shape_ras"`
-	Affine         [4][4]float64 `json:"affine_ras"`
-	Min, Max, Mean float64
-	Probes         []struct {
-		RAS   volume.Vec `json:"ras_mm"`
-		T     int
-		Value any // a number, or one for each channel
-	}
-}
-
 func TestCorpusAgreesWithNibabel(t *testing.T) {
-	root := testenv.Data(t, "corpus")
-	data, err := os.ReadFile(filepath.Join(root, "expected.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var cases []struct {
-		Case    string
-		Volumes []expected
-	}
-	if err := json.Unmarshal(data, &cases); err != nil {
-		t.Fatal(err)
-	}
-	checked := 0
-	for _, c := range cases {
-		if !strings.HasPrefix(c.Case, "nifti/") {
-			continue
-		}
+	for _, c := range testenv.Corpus(t, "nifti/") {
 		for _, want := range c.Volumes {
-			checked++
-			t.Run(c.Case, func(t *testing.T) {
-				v, err := nifti.Read(filepath.Join(root, c.Case, want.File))
+			t.Run(c.Name, func(t *testing.T) {
+				v, err := nifti.Read(testenv.Data(t, "corpus", c.Name, want.File))
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -56,12 +22,9 @@ func TestCorpusAgreesWithNibabel(t *testing.T) {
 			})
 		}
 	}
-	if checked == 0 {
-		t.Error("the corpus has no NIfTI file")
-	}
 }
 
-func checkGrid(t *testing.T, v *volume.Volume, want expected) {
+func checkGrid(t *testing.T, v *volume.Volume, want testenv.CorpusVolume) {
 	if got := [4]int{v.Size[0], v.Size[1], v.Size[2], v.Times}; got != want.Shape {
 		t.Fatalf("shape %v, want %v", got, want.Shape)
 	}
@@ -79,7 +42,7 @@ func near(a, b volume.Affine) bool {
 	return true
 }
 
-func checkValues(t *testing.T, v *volume.Volume, want expected) {
+func checkValues(t *testing.T, v *volume.Volume, want testenv.CorpusVolume) {
 	check := func(what string, got, value float64) {
 		if !(math.Abs(got-value) <= 1e-5*max(-want.Min, want.Max)) {
 			t.Errorf("%s is %v, want %v", what, got, value)
