@@ -5,6 +5,8 @@ import (
 	"math"
 	"runtime"
 	"sort"
+
+	"github.com/scanbench/scanbench/internal/memory"
 )
 
 // A canvas is a volume being filled. Slices are put in slots, one after
@@ -30,8 +32,7 @@ type canvasOf[T number] struct {
 
 func (typed[T]) newCanvas(l *layout, channels, times int, outside float64) canvas {
 	c := &canvasOf[T]{layout: l, channels: channels, times: times, slots: max(len(l.depths), l.size[2]), outside: saturate[T](outside)}
-	c.data = make([]T, c.area()*c.slots*times)
-	preferHugePages(bytesOf(c.data))
+	c.data = valuesOf[T](memory.Zeroed(c.area() * c.slots * times * typed[T]{}.size()))
 	return c
 }
 

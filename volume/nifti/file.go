@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+
+	"github.com/scanbench/scanbench/internal/inflate"
 )
 
 // A file is open for reading, and is known to be gzipped or not by its content.
@@ -28,6 +30,6 @@ func open(fsys fs.FS, name string) (*file, error) {
 		return nil, errors.Join(err, f.Close())
 	}
 	r := bufio.NewReader(f)
-	start, _ := r.Peek(len(gzipSignature)) // a file that is too short fails when it is parsed
-	return &file{r, f, info.Size(), string(start) == gzipSignature}, nil
+	start, _ := r.Peek(len(inflate.Signature)) // a file that is too short fails when it is parsed
+	return &file{r, f, info.Size(), string(start) == inflate.Signature}, nil
 }

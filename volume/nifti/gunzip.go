@@ -1,18 +1,17 @@
 package nifti
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/scanbench/scanbench/internal/inflate"
 )
 
 const (
-	gzipSignature = "\x1f\x8b\x08"
-
 	// maxRatio is the most that deflate can expand: 258 bytes from two bits.
 	maxRatio = 1032
 
@@ -46,53 +45,24 @@ func gunzip(src []byte, offset, length int64) ([]byte, error) {
 		return nil, fmt.Errorf("the file is truncated: %d compressed bytes cannot hold the %d that the header calls for; copy it again", size, end)
 	}
 	if end > largeClaim && (end/usualRatio > size || binary.LittleEndian.Uint32(src[size-4:]) != uint32(end)) {
-		if err := holds(src, end); err != nil {
-			return nil, damaged(err)
+		if err := inflateAtLeast(nil, src, end); err != nil {
+			return nil, err
 		}
 	}
 	dst := aligned(offset, length)
-	if err := inflate(dst, src); err != nil {
-		return nil, damaged(err)
+	if err := inflateAtLeast(dst, src, end); err != nil {
+		return nil, err
 	}
 	return dst[offset:], nil
 }
 
-// holds returns an error unless the content of a gzip file has at least n bytes.
-func holds(src []byte, n int64) error {
-	z, err := gzip.NewReader(bytes.NewReader(src))
-	if err == nil {
-		_, err = io.CopyN(io.Discard, z, n)
+// inflateAtLeast inflates into dst, and returns an error unless there are n bytes.
+func inflateAtLeast(dst, src []byte, n int64) error {
+	length, err := inflate.Gunzip(dst, src, n+maxSurplus)
+	if err == nil && length < n {
+		err = io.ErrUnexpectedEOF
 	}
-	return err
-}
-
-// inflate fills dst from the start of a gzip file's content and checks every
-// checksum. The file may have several members, more content than dst takes, and
-// padding after its last member. Too little content is io.ErrUnexpectedEOF.
-func inflate(dst, src []byte) error {
-	z, err := gzip.NewReader(bytes.NewReader(src))
-	if err != nil {
-		return err
-	}
-	for len(dst) > 0 {
-		n, err := z.Read(dst)
-		dst = dst[n:]
-		switch {
-		case err == nil:
-		case len(dst) == 0 && (errors.Is(err, io.EOF) || errors.Is(err, gzip.ErrHeader)):
-			return nil
-		default:
-			return err
-		}
-	}
-	switch _, err := io.CopyN(io.Discard, z, maxSurplus); {
-	case err == nil:
-		return errors.New("it holds far more than its header describes")
-	case errors.Is(err, io.EOF) || errors.Is(err, gzip.ErrHeader):
-		return nil
-	default:
-		return err
-	}
+	return damaged(err)
 }
 
 func damaged(err error) error {

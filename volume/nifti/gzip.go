@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/scanbench/scanbench/internal/inflate"
 )
 
 const (
@@ -40,7 +42,7 @@ func deflate(piece []byte) *deflater {
 // writeGzip writes the pieces as one gzip member (RFC 1952), as pigz does: they
 // are compressed apart and in parallel, a few ahead of the one being written.
 func writeGzip(w io.Writer, pieces [][]byte) error {
-	if _, err := io.WriteString(w, gzipSignature+"\x00\x00\x00\x00\x00\x00\xff"); err != nil { // no name or time
+	if _, err := io.WriteString(w, inflate.Signature+"\x00\x00\x00\x00\x00\x00\xff"); err != nil { // no name or time
 		return err
 	}
 	var running sync.WaitGroup

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/scanbench/scanbench/internal/memory"
 	"github.com/scanbench/scanbench/internal/raw"
 	"github.com/scanbench/scanbench/volume"
 )
@@ -132,7 +133,7 @@ func (h *Header) readVoxels(fsys fs.FS, name string) ([]byte, error) {
 	end := h.offset + h.length
 	// The first voxels of a plain .img file may happen to spell gzip's signature.
 	if f.gzipped && (f.size != end || strings.HasSuffix(strings.ToLower(name), ".gz")) {
-		compressed := make([]byte, f.size)
+		compressed := memory.Uncleared(int(f.size))
 		if _, err := io.ReadFull(f, compressed); err != nil {
 			return nil, err
 		}
@@ -155,10 +156,10 @@ func (h *Header) readVoxels(fsys fs.FS, name string) ([]byte, error) {
 	return data, nil
 }
 
-// aligned returns offset+length bytes, in which a number of any type can start at offset.
+// aligned returns offset+length bytes to be filled, in which a number of any type can start at offset.
 func aligned(offset, length int64) []byte {
 	pad := -offset & 7
-	return raw.Bytes(make([]uint64, (pad+offset+length+7)/8))[pad : pad+offset+length]
+	return memory.Uncleared(int(pad + offset + length))[pad:]
 }
 
 // decode turns stored voxels into the Data of a volume, in place where it can.

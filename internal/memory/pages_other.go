@@ -1,5 +1,5 @@
 //go:build !linux
 
-package dicom
+package memory
 
 func preferHugePages([]byte) {}
