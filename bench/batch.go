@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/model"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/suite"
@@ -14,6 +15,9 @@ import (
 
 // batchTries is how many batches of one start a request may fail in.
 const batchTries = 3
+
+// noCase is the index of the journal's lines about batches.
+const noCase = -1
 
 // A batcher gathers the model's requests in place of sending them. The run goes
 // over its cases again each time the replies are in, so a dialogue takes one
@@ -98,7 +102,7 @@ func (b *batcher) submit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return b.run.Append(record.Call{Index: record.NoCase, Place: record.Place{Role: record.RoleBatch}, Model: b.model.Spec, Batch: id})
+	return b.run.Append(record.Call{Index: noCase, Place: record.Place{Role: record.RoleBatch}, Model: b.model.Spec, Batch: id})
 }
 
 func (e *engine) askInBatches(ctx context.Context, source *suite.Suite) error {
@@ -121,8 +125,8 @@ func (e *engine) askInBatches(ctx context.Context, source *suite.Suite) error {
 
 // waitingBatches returns the batches that were submitted and not collected: the
 // journal has one line for each of those, and two for the rest.
-func waitingBatches(run *record.Run) (waiting []string, err error) {
-	lines, err := run.Calls(record.NoCase)
+func waitingBatches(run *store.Writer) (waiting []string, err error) {
+	lines, err := run.Calls(noCase)
 	for _, line := range lines {
 		if i := slices.Index(waiting, line.Batch); i >= 0 {
 			waiting = slices.Delete(waiting, i, i+1)
@@ -134,7 +138,7 @@ func waitingBatches(run *record.Run) (waiting []string, err error) {
 }
 
 func (b *batcher) collect(ctx context.Context) error {
-	waiting, err := waitingBatches(b.run.Run)
+	waiting, err := waitingBatches(b.run)
 	for i := 0; i < len(waiting) && err == nil; i++ {
 		id := waiting[i]
 		b.advance(func(p *Progress) { p.Stage, p.Done = "waiting for batch "+id, 0 })
@@ -142,7 +146,7 @@ func (b *batcher) collect(ctx context.Context) error {
 			return b.keep(id, request, reply, failure)
 		})
 		if err == nil || errors.Is(err, model.ErrBatchFailed) {
-			err = errors.Join(err, b.run.Append(record.Call{Index: record.NoCase, Place: record.Place{Role: record.RoleBatch}, Batch: id}))
+			err = errors.Join(err, b.run.Append(record.Call{Index: noCase, Place: record.Place{Role: record.RoleBatch}, Batch: id}))
 		}
 	}
 	return err

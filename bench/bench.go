@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/model"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/suite"
@@ -64,7 +65,7 @@ func Run(ctx context.Context, cases, out string, cfg Config) (*record.Summary, e
 	if err != nil {
 		return nil, err
 	}
-	waiting, err := waitingBatches(e.run.Run)
+	waiting, err := waitingBatches(e.run)
 	switch {
 	case err != nil:
 	case cfg.Batch:
@@ -109,7 +110,7 @@ func (e *engine) ask(ctx context.Context, source *suite.Suite) error {
 // called "none" is removed. Only a judge named in changes is called, never one
 // that the folder names: those verdicts come from the journal.
 func Score(ctx context.Context, dir string, changes record.Grading, opts Options) (*record.Summary, error) {
-	run, err := record.Lock(dir, nil)
+	run, err := store.Lock(dir, nil)
 	if err != nil {
 		return nil, err
 	}

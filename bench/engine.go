@@ -14,6 +14,7 @@ import (
 	"github.com/scanbench/scanbench/bench/internal/prompts"
 	"github.com/scanbench/scanbench/bench/internal/protocol"
 	"github.com/scanbench/scanbench/bench/internal/retrieve"
+	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/model"
 	"github.com/scanbench/scanbench/bench/model/reader"
 	"github.com/scanbench/scanbench/bench/record"
@@ -29,7 +30,7 @@ const interruptGrace = 2 * time.Second
 // from the journal where it has them.
 type engine struct {
 	opts   Options
-	run    *record.Writer
+	run    *store.Writer
 	grader grade.Grader
 
 	similarity similarity
@@ -127,7 +128,7 @@ func (e *engine) modelOptions(to record.Endpoint) model.Options {
 }
 
 // attach points the engine at a locked run folder, whose settings it then follows.
-func (e *engine) attach(run *record.Writer) error {
+func (e *engine) attach(run *store.Writer) error {
 	e.run, e.grader.Settings = run, &run.Manifest.Settings
 	run.Manifest.Grading = storedGrading(*e.grader.Grading)
 	return run.SaveManifest()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/suite"
 	"github.com/scanbench/scanbench/internal/jsondiff"
@@ -41,7 +42,7 @@ func Merge(ctx context.Context, dirs []string, out string) (*record.Summary, err
 	if err := e.load(ctx, merged.Settings, merged.Grading, record.Grading{}); err != nil {
 		return nil, err
 	}
-	run, err := record.Lock(out, &merged)
+	run, err := store.Lock(out, &merged)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +78,7 @@ func describeShard(run *record.Run) shards.Part {
 }
 
 // copyCase adds what the merged folder lacks of a case, so a merge can be resumed.
-func copyCase(from *record.Run, to *record.Writer, c *suite.Case) error {
+func copyCase(from *record.Run, to *store.Writer, c *suite.Case) error {
 	calls, err := from.Calls(c.Prepared.Index)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/scanbench/scanbench/bench/internal/grade"
 	"github.com/scanbench/scanbench/bench/internal/prompts"
 	"github.com/scanbench/scanbench/bench/internal/protocol"
+	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/internal/summary"
 	"github.com/scanbench/scanbench/bench/model"
 	"github.com/scanbench/scanbench/bench/record"
@@ -24,7 +25,7 @@ import (
 )
 
 // scores takes the case through every arm, repeat and probe, and grades the replies.
-func (s *session) scores(ctx context.Context) (scores record.Scores) {
+func (s *session) scores(ctx context.Context) (scores store.Scores) {
 	settings, c := s.grader.Settings, s.c
 	if settings.Redact {
 		c = c.Redact()
@@ -97,12 +98,12 @@ func (e *engine) finish(ctx context.Context, stopped error) (*record.Summary, er
 		ctx, e.similarity.scorer = context.WithoutCancel(ctx), nil
 	}
 	var result *record.Summary
-	err = errors.Join(err, e.run.WriteScores(func(emit func(record.Scores) error) (_ *record.Summary, err error) {
+	err = errors.Join(err, e.run.WriteScores(func(emit func(store.Scores) error) (_ *record.Summary, err error) {
 		result, err = e.replay(ctx, emit)
 		return result, err
 	}))
 	if err == nil {
-		err = report.Write(e.run.Run)
+		err = writeReport(e.run.Dir)
 	}
 	if err = errors.Join(err, e.run.Close()); err != nil {
 		result = nil
@@ -110,15 +111,24 @@ func (e *engine) finish(ctx context.Context, stopped error) (*record.Summary, er
 	return result, errors.Join(stopped, err)
 }
 
+func writeReport(dir string) error {
+	run, err := record.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	return report.Write(run)
+}
+
 // replay computes every result and figure from the journal.
-func (e *engine) replay(ctx context.Context, emit func(record.Scores) error) (*record.Summary, error) {
+func (e *engine) replay(ctx context.Context, emit func(store.Scores) error) (*record.Summary, error) {
 	manifest := &e.run.Manifest
 	type replayed struct {
 		*session
-		record.Scores
+		store.Scores
 		uncompared int
 	}
-	if err := e.similarity.learn(e.run.Run); err != nil {
+	if err := e.similarity.learn(e.run); err != nil {
 		return nil, err
 	}
 	totals := &record.Summary{Format: record.Format, Model: manifest.Settings.Model.Spec, Cases: manifest.Cases, Spending: map[record.Role]record.Spend{}}

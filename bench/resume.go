@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/model"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/suite"
@@ -36,7 +37,7 @@ func experiment(m record.Manifest) map[string]any {
 
 // resume refuses a folder whose run is not the one that now describes, and
 // otherwise adds now's arms, variants, probes and repeats to it.
-func (e *engine) resume(run *record.Writer, now record.Manifest, source *suite.Suite) error {
+func (e *engine) resume(run *store.Writer, now record.Manifest, source *suite.Suite) error {
 	was := run.Manifest
 	now.Started = was.Started
 	s := &now.Settings
@@ -51,7 +52,7 @@ func (e *engine) resume(run *record.Writer, now record.Manifest, source *suite.S
 	}
 	if difference == "" && was.Hashes.Cases != now.Hashes.Cases {
 		var err error
-		if difference, err = changedCase(run.Run, now, source); err != nil {
+		if difference, err = changedCase(run, now, source); err != nil {
 			return err
 		}
 	}
@@ -77,7 +78,7 @@ func union[T any](old, added []T, key func(T) string) []T {
 
 // changedCase names the first difference between a run's cases and the file's.
 // It returns "" if the only changes mend cases that could not be asked.
-func changedCase(run *record.Run, now record.Manifest, source *suite.Suite) (string, error) {
+func changedCase(run *store.Writer, now record.Manifest, source *suite.Suite) (string, error) {
 	mended := false
 	for entry, err := range source.Entries(now.Settings.Shard) {
 		var stored *suite.Case

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/scanbench/scanbench/bench/bertscore"
+	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/model"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/internal/digest"
@@ -27,7 +28,7 @@ func (s *similarity) load(ctx context.Context, settings *record.BERTScore) (err 
 }
 
 // learn counts the run's reference rationales towards the idf weights.
-func (s *similarity) learn(run *record.Run) error {
+func (s *similarity) learn(run *store.Writer) error {
 	if !run.Manifest.Grading.BERTScore.IDF {
 		return nil
 	}

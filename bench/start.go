@@ -11,6 +11,7 @@ import (
 
 	"github.com/scanbench/scanbench/bench/internal/grade"
 	"github.com/scanbench/scanbench/bench/internal/protocol"
+	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/model"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/suite"
@@ -115,7 +116,7 @@ func (e *engine) connect(ctx context.Context, settings record.Settings, grading 
 
 // enter locks the folder, and takes up the run that it may hold already.
 func (e *engine) enter(out string, fresh record.Manifest, source *suite.Suite) error {
-	run, err := record.Lock(out, &fresh)
+	run, err := store.Lock(out, &fresh)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ const ProbeArm perception.Arm = "probe"
 // A Call is one line of the journal. Of several at one place, the last counts.
 type Call struct {
 	Case  string `json:"case,omitempty"`
-	Index int    `json:"index"` // the case's place in the suite
+	Index int    `json:"index"` // the case's place in the suite; -1 in a line about a batch
 	Place
 	Model string `json:"model,omitempty"` // the spec
 	Key   string `json:"key,omitempty"`   // a hash of the model and the whole request

@@ -1,4 +1,4 @@
-// Package record is the run folder: its settings, its prepared cases, the
+// Package record reads a run folder: its settings, its prepared cases, the
 // journal of every call, and the results that are computed from those.
 package record
 
@@ -8,7 +8,7 @@ import (
 	"github.com/scanbench/scanbench/perception"
 )
 
-// Format is the version of the run folders that this package writes.
+// Format is the version of the run folders that this release writes.
 const Format = 1
 
 // A Manifest is run.json. It never holds a key.

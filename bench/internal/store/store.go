@@ -1,4 +1,5 @@
-package record
+// Package store writes a run folder, which package record reads.
+package store
 
 import (
 	"errors"
@@ -11,27 +12,31 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/scanbench/scanbench/bench/suite"
+	"github.com/scanbench/scanbench/bench/internal/folder"
+	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/internal/jsonl"
 	"github.com/scanbench/scanbench/internal/output"
 )
 
 // A Writer is a run folder that this process alone may change.
 type Writer struct {
-	*Run
+	Dir      string
+	Manifest record.Manifest
+	*folder.Logs[record.Call]
+
 	lock *flock.Flock
 }
 
 // Lock opens dir for writing. If it holds no run yet, it is given the manifest
 // fresh; a nil fresh makes that an error. Nothing of the user's is overwritten.
-func Lock(dir string, fresh *Manifest) (*Writer, error) {
-	w := &Writer{Run: &Run{Dir: dir}}
-	w.lock = flock.New(w.path(lockFile))
-	if err := w.readManifest(); errors.Is(err, fs.ErrNotExist) {
-		if err := w.claim(fresh); err != nil {
-			return nil, err
-		}
-	} else if err != nil {
+func Lock(dir string, fresh *record.Manifest) (*Writer, error) {
+	w := &Writer{Dir: dir}
+	w.lock = flock.New(w.path(".lock"))
+	err := w.readManifest()
+	if errors.Is(err, folder.ErrNoRun) && fresh != nil {
+		err = w.claim()
+	}
+	if err != nil {
 		return nil, err
 	}
 	if locked, err := w.lock.TryLock(); err != nil {
@@ -39,14 +44,13 @@ func Lock(dir string, fresh *Manifest) (*Writer, error) {
 	} else if !locked {
 		return nil, fmt.Errorf("%s is in use by another scanbench; wait for it, or choose another folder", dir)
 	}
-	w.Manifest = Manifest{}
-	err := w.readManifest() // again, now that nobody else can write it
-	if errors.Is(err, fs.ErrNotExist) && fresh != nil {
+	err = w.readManifest() // again, now that nobody else can write it
+	if errors.Is(err, folder.ErrNoRun) && fresh != nil {
 		w.Manifest = *fresh
 		err = w.SaveManifest()
 	}
 	if err == nil {
-		err = w.openLogs(true)
+		w.Logs, err = folder.OpenLogs[record.Call](dir, true)
 	}
 	if err != nil {
 		return nil, errors.Join(err, w.lock.Unlock())
@@ -55,12 +59,16 @@ func Lock(dir string, fresh *Manifest) (*Writer, error) {
 	return w, nil
 }
 
+func (w *Writer) path(name string) string { return filepath.Join(w.Dir, name) }
+
+func (w *Writer) readManifest() error {
+	w.Manifest = record.Manifest{}
+	return folder.ReadManifest(w.Dir, record.Format, &w.Manifest)
+}
+
 // claim makes the folder of a new run, unless it has files with a run's names.
-func (w *Writer) claim(fresh *Manifest) error {
-	if fresh == nil {
-		return fmt.Errorf("%s is not a run folder: it has no %s", w.Dir, manifestFile)
-	}
-	for _, name := range []string{casesFile, journalFile, resultsFile, attributionFile, probesFile, summaryFile, "results.csv", "report.html", "figures", "tables"} {
+func (w *Writer) claim() error {
+	for _, name := range []string{folder.Cases, folder.Journal, folder.Results, folder.Attribution, folder.Probes, folder.Summary, "results.csv", "report.html", "figures", "tables"} {
 		if _, err := os.Lstat(w.path(name)); err == nil {
 			return fmt.Errorf("%s holds %s, which is not part of a run and would be overwritten; choose another output folder", w.Dir, name)
 		}
@@ -71,62 +79,45 @@ func (w *Writer) claim(fresh *Manifest) error {
 // sweep removes the half-written files of a process that was killed.
 func (w *Writer) sweep() {
 	for _, dir := range []string{w.Dir, w.path("images")} {
-		folder, err := os.Open(dir)
+		listing, err := os.Open(dir)
 		for err == nil {
 			var names []string
-			names, err = folder.Readdirnames(1024)
+			names, err = listing.Readdirnames(1024)
 			for _, name := range names {
 				if strings.HasSuffix(name, output.TempSuffix) {
 					_ = os.Remove(filepath.Join(dir, name)) // left there, it only takes up room
 				}
 			}
 		}
-		folder.Close()
+		listing.Close()
 	}
 }
 
 // SaveManifest writes run.json, and marks the run as not scored.
 func (w *Writer) SaveManifest() error {
-	if err := os.Remove(w.path(summaryFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return output.Explain(w.path(summaryFile), err)
+	if err := os.Remove(w.path(folder.Summary)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return output.Explain(w.path(folder.Summary), err)
 	}
-	return output.Write(w.path(manifestFile), jsonl.Indented(w.Manifest))
-}
-
-// PutCase stores a prepared case, in place of any with the same index.
-func (w *Writer) PutCase(c *suite.Case) error {
-	at, err := w.cases.Append(c)
-	if err == nil {
-		w.noteCase(c.Prepared.Index, at)
-	}
-	return err
+	return output.Write(w.path(folder.Manifest), jsonl.Indented(w.Manifest))
 }
 
 // Append adds a call to the journal.
-func (w *Writer) Append(call Call) error {
-	at, err := w.journal.Append(call)
-	if err == nil {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.callsAt[call.Index] = append(w.callsAt[call.Index], at)
-	}
-	return err
-}
+func (w *Writer) Append(call record.Call) error { return w.PutCall(call.Index, call) }
 
 // Scores are the results of one case.
 type Scores struct {
-	Results     []Result
-	Attribution Attribution
-	Probes      []ProbeResult
+	Results     []record.Result
+	Attribution record.Attribution
+	Probes      []record.ProbeResult
 }
 
 // WriteScores replaces the files that are computed from the journal. The
 // function score calls emit for each case in order, and returns the summary.
 // The manifest is saved as score leaves it.
-func (w *Writer) WriteScores(score func(emit func(Scores) error) (*Summary, error)) error {
-	names := []string{resultsFile, attributionFile}
+func (w *Writer) WriteScores(score func(emit func(Scores) error) (*record.Summary, error)) error {
+	names := []string{folder.Results, folder.Attribution}
 	if w.Manifest.Settings.Probes {
-		names = append(names, probesFile)
+		names = append(names, folder.Probes)
 	}
 	files := make([]*output.File, 3)
 	for i, name := range names {
@@ -149,7 +140,7 @@ func (w *Writer) WriteScores(score func(emit func(Scores) error) (*Summary, erro
 	if err != nil {
 		return err
 	}
-	return output.Write(w.path(summaryFile), jsonl.Indented(summary)) // last, since it vouches for the others
+	return output.Write(w.path(folder.Summary), jsonl.Indented(summary)) // last, since it vouches for the others
 }
 
 func writeLines[T any](w io.Writer, values ...T) error {
@@ -165,13 +156,13 @@ func writeLines[T any](w io.Writer, values ...T) error {
 func (w *Writer) Close() error {
 	var compact *output.File
 	var err error
-	if w.superseded {
-		if compact, err = output.Create(w.path(casesFile)); err == nil {
+	if w.Superseded() {
+		if compact, err = output.Create(w.path(folder.Cases)); err == nil {
 			defer compact.Discard()
 			err = w.copyCases(compact)
 		}
 	}
-	err = errors.Join(err, w.Run.Close()) // Windows cannot replace an open file
+	err = errors.Join(err, w.Logs.Close()) // Windows cannot replace an open file
 	if compact != nil && err == nil {
 		err = compact.Commit()
 	}
@@ -181,7 +172,7 @@ func (w *Writer) Close() error {
 func (w *Writer) copyCases(to io.Writer) error {
 	for c, err := range w.Cases() {
 		if err == nil {
-			err = output.Explain(w.path(casesFile), jsonl.Write(to, c))
+			err = output.Explain(w.path(folder.Cases), jsonl.Write(to, c))
 		}
 		if err != nil {
 			return err

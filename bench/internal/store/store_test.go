@@ -1,4 +1,4 @@
-package record_test
+package store_test
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/suite"
 )
@@ -31,7 +32,7 @@ func TestWhatIsNotARunOfOursIsRefused(t *testing.T) {
 	} {
 		dir := folder(t, files)
 		_, readErr := record.Open(dir)
-		_, writeErr := record.Lock(dir, nil)
+		_, writeErr := store.Lock(dir, nil)
 		for _, err := range []error{readErr, writeErr} {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("want %q, got %v", want, err)
@@ -42,7 +43,7 @@ func TestWhatIsNotARunOfOursIsRefused(t *testing.T) {
 
 func TestALaterCaseReplacesAnEarlierOne(t *testing.T) {
 	dir := t.TempDir()
-	w, err := record.Lock(dir, &record.Manifest{Format: record.Format})
+	w, err := store.Lock(dir, &record.Manifest{Format: record.Format})
 	if err != nil {
 		t.Fatal(err)
 	}
