@@ -5,22 +5,15 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 // engines lists what this processor can run, fastest first.
-func engines() []engine {
+func engines() []*engine {
+	avx512, avx2 := &engine{"AVX-512", widestPanel, tileAVX512}, &engine{"AVX2", 16, tileAVX2}
 	switch {
 	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
-		return []engine{portable}
+		return []*engine{portable}
 	case !cpu.X86.HasAVX512F:
-		return []engine{avx2, portable}
+		return []*engine{avx2, portable}
 	}
-	return []engine{avx512, avx2, portable}
-}
-
-func (t *tile) run() {
-	if active.panel == avx512.panel {
-		tileAVX512(t)
-	} else {
-		tileAVX2(t)
-	}
+	return []*engine{avx512, avx2, portable}
 }
 
 //go:noescape

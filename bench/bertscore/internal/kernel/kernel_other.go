@@ -2,11 +2,10 @@
 
 package kernel
 
-func engines() []engine { return []engine{portable} }
+func engines() []*engine { return []*engine{portable} }
 
 // The portable engine calls none of these.
 
-func (*tile) run()                                    { panic(noKernel) }
 func addAVX2(_, _ []float32)                          { panic(noKernel) }
 func scaleAVX2([]float32, float32)                    { panic(noKernel) }
 func geluAVX2([]float32)                              { panic(noKernel) }

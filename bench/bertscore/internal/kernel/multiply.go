@@ -7,16 +7,14 @@ import (
 
 // An engine is one way to do the arithmetic.
 type engine struct {
-	name  string
-	panel int // the columns that its kernel takes at once; 0 if it has no kernel
+	name   string
+	panel  int // the columns that its kernel takes at once
+	kernel func(*tile)
 }
 
 var (
-	portable = engine{"gonum", 0}
-	avx2     = engine{"AVX2", 16}
-	avx512   = engine{"AVX-512", widestPanel}
-
-	active = engines()[0]
+	portable = &engine{name: "gonum"}
+	active   = engines()[0]
 )
 
 const (
@@ -104,11 +102,11 @@ func multiplyTiles(dst, a Matrix, b *Packed, bias []float32) {
 		edge  [tileRows * widestPanel]float32 // stands in for dst where a panel overhangs it
 	)
 	tiles := (a.Rows + tileRows - 1) / tileRows
+	// Weights come from main memory. Each tile fetches a share of the next panel.
+	share := min(line, (b.panel+tiles-1)/tiles)
+	t := tile{aStride: 4 * a.Stride, aheadStep: 4 * share}
 	for top := 0; top < b.rows; top += maxDepth {
-		t := tile{depth: min(maxDepth, b.rows-top), aStride: 4 * a.Stride}
-		// Weights come from main memory. Each tile fetches a share of the next panel.
-		share := min(line, (b.panel+tiles-1)/tiles)
-		t.aheadStep = 4 * share
+		t.depth = min(maxDepth, b.rows-top)
 		for first := 0; first < b.cols; first += b.panel {
 			cols := min(b.panel, b.cols-first)
 			if bias != nil {
@@ -132,7 +130,7 @@ func multiplyTiles(dst, a Matrix, b *Packed, bias []float32) {
 				if top == 0 {
 					t.start, t.startStride = &start[0], 0
 				}
-				t.run()
+				active.kernel(&t)
 				if cols < b.panel {
 					target.set(out)
 				}
