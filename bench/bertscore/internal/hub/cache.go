@@ -115,7 +115,7 @@ func (r *Repo) File(ctx context.Context, file string) (string, error) {
 		return "", fmt.Errorf("%s is not in %s and HF_HUB_OFFLINE is set; unset it, or give a folder", file, r.dir)
 	}
 	remote, err := r.client.describe(ctx, r.name, cmp.Or(r.commit, "main"), file)
-	if errors.Is(err, fs.ErrNotExist) && r.commit != "" {
+	if errors.Is(err, errNotInCommit) && r.commit != "" {
 		_ = write(r.path(".no_exist", file), "") // it only saves asking again
 	}
 	if err != nil {

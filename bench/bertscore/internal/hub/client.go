@@ -20,6 +20,10 @@ const (
 	attempts     = 4
 )
 
+// errNotInCommit is a 404 that names its commit, and so holds for ever. Any
+// other may be a mirror's passing fault, which must not be cached.
+var errNotInCommit = fmt.Errorf("%w", fs.ErrNotExist)
+
 // A client speaks to the hub.
 type client struct {
 	endpoint *url.URL
@@ -38,8 +42,12 @@ func newClient(home string) (*client, error) {
 		saved, _ := os.ReadFile(cmp.Or(os.Getenv("HF_TOKEN_PATH"), filepath.Join(home, "token"))) // left by "hf auth login", if at all
 		token = string(saved)
 	}
+	token = strings.TrimSpace(token)
+	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return nil, errors.New("the Hugging Face token holds a space or an odd character; set HF_TOKEN to the token alone")
+	}
 	seconds, _ := strconv.ParseUint(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT"), 10, 31)
-	return &client{endpoint, strings.TrimSpace(token), time.Duration(cmp.Or(seconds, 60)) * time.Second, 250 * time.Millisecond}, nil
+	return &client{endpoint, token, time.Duration(cmp.Or(seconds, 60)) * time.Second, 250 * time.Millisecond}, nil
 }
 
 // RoundTrip adds the token to requests for the hub itself, and to no others:
@@ -65,12 +73,12 @@ type remoteFile struct {
 
 func (c *client) describe(ctx context.Context, name, revision, file string) (remote remoteFile, err error) {
 	remote.url = c.endpoint.JoinPath(name, "resolve", revision, file).String()
-	err = c.retry(ctx, func() error {
+	err = c.retry(ctx, func() (bool, error) {
 		ctx, cancel := context.WithTimeout(ctx, c.patience)
 		defer cancel()
 		response, err := c.send(ctx, http.MethodHead, remote.url, 0)
 		if err != nil {
-			return err
+			return false, err
 		}
 		defer response.Body.Close()
 		header := response.Header
@@ -78,9 +86,9 @@ func (c *client) describe(ctx context.Context, name, revision, file string) (rem
 		remote.hash = strings.Trim(strings.TrimPrefix(cmp.Or(header.Get("X-Linked-Etag"), header.Get("Etag")), "W/"), `"`)
 		remote.size, err = strconv.ParseInt(cmp.Or(header.Get("X-Linked-Size"), header.Get("Content-Length")), 10, 64)
 		if err != nil || remote.size < 0 || !validHash.MatchString(remote.commit) || !validHash.MatchString(remote.hash) {
-			return fmt.Errorf("%s gave no commit, checksum and size for %s; check that HF_ENDPOINT is a Hugging Face hub", c.endpoint.Host, file)
+			return false, fmt.Errorf("%s gave no commit, checksum and size for %s; check that HF_ENDPOINT is a Hugging Face hub", c.endpoint.Host, file)
 		}
-		return nil
+		return true, nil
 	})
 	return remote, err
 }
@@ -109,7 +117,7 @@ func (c *client) send(ctx context.Context, method, address string, offset int64)
 	response, err := (&http.Client{Transport: c, CheckRedirect: follow}).Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		// The address is left out, since a redirect's is signed.
-		return nil, temporary{fmt.Errorf("cannot reach %s: %w; check the network, or give a folder", c.endpoint.Host, failure.Err)}
+		return nil, temporary{fmt.Errorf("cannot reach %s: %s; check the network, or give a folder", c.endpoint.Host, c.redact(failure.Err))}
 	}
 	if err != nil {
 		return nil, err
@@ -121,12 +129,23 @@ func (c *client) send(ctx context.Context, method, address string, offset int64)
 	return response, nil
 }
 
+// redact hides the token, since net/http quotes a reply that it cannot parse.
+func (c *client) redact(err error) string {
+	if c.token == "" {
+		return err.Error()
+	}
+	return strings.ReplaceAll(err.Error(), c.token, "[HF_TOKEN]")
+}
+
 // refusal explains a status. It quotes nothing from the server, which might echo the token.
 func (c *client) refusal(response *http.Response) error {
 	code := response.StatusCode
 	answer := fmt.Sprintf("%s answered %d %s", c.endpoint.Host, code, http.StatusText(code))
 	switch {
 	case code == http.StatusNotFound && response.Request.Method == http.MethodHead:
+		if validHash.MatchString(response.Header.Get("X-Repo-Commit")) {
+			return errNotInCommit
+		}
 		return fs.ErrNotExist
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
 		return fmt.Errorf("%s; check the name, and set HF_TOKEN if the model is private or gated", answer)
@@ -139,10 +158,17 @@ func (c *client) refusal(response *http.Response) error {
 // A temporary error is worth another attempt.
 type temporary struct{ error }
 
-func (c *client) retry(ctx context.Context, try func() error) error {
+// retry gives up after a few attempts in a row that get no further.
+func (c *client) retry(ctx context.Context, try func() (progress bool, err error)) error {
 	for attempt := 1; ; attempt++ {
-		err := try()
-		if _, again := err.(temporary); !again || attempt == attempts { //nolint:errorlint // never wrapped
+		progress, err := try()
+		if progress {
+			attempt = 1
+		}
+		if err != nil && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if _, again := errors.AsType[temporary](err); !again || attempt == attempts {
 			return err
 		}
 		select {

@@ -32,7 +32,12 @@ func (c *client) download(ctx context.Context, remote remoteFile, path string) e
 	}
 	defer file.Discard()
 	t := transfer{client: c, remote: remote, path: path, to: io.MultiWriter(file, sum)}
-	if err := c.retry(ctx, func() error { return t.resume(ctx) }); err != nil {
+	err = c.retry(ctx, func() (bool, error) {
+		before := t.done
+		err := t.resume(ctx)
+		return t.done > before, err
+	})
+	if err != nil {
 		return err
 	}
 	if hex.EncodeToString(sum.Sum(nil)) != remote.hash {
@@ -75,7 +80,7 @@ func (t *transfer) resume(ctx context.Context) error {
 			t.done = at
 		}
 		if broken != nil && t.done < t.remote.size {
-			return temporary{fmt.Errorf("it broke off after %d of %d bytes: %w; try again", t.done, t.remote.size, broken)}
+			return temporary{fmt.Errorf("it broke off after %d of %d bytes: %s; try again", t.done, t.remote.size, t.redact(broken))}
 		}
 	}
 	return nil
