@@ -12,6 +12,7 @@ import (
 type vocabulary struct {
 	IDs    map[string]int32 `json:"vocab"`
 	Merges []pair           `json:"merges"`
+	added  []addedToken
 }
 
 // A pair is two tokens that BPE may join.
@@ -41,9 +42,13 @@ func (f Files) vocabulary(model Model) (vocabulary, error) {
 	}
 	v, err := read()
 	if errors.Is(err, fs.ErrNotExist) {
-		var whole struct{ Model vocabulary }
+		var whole struct {
+			Model vocabulary   `json:"model"`
+			Added []addedToken `json:"added_tokens"`
+		}
 		err = f.decode("tokenizer.json", &whole)
 		v = whole.Model
+		v.added = whole.Added
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return v, fmt.Errorf("there is neither %s nor tokenizer.json; %s", wanted, cure)

@@ -60,8 +60,15 @@ func (f *File) readHeader() error {
 	if err != nil {
 		return err
 	}
-	var length int64
-	if binary.Read(f.File, binary.LittleEndian, &length) != nil || length < 0 || length > info.Size()-8 {
+	var start [8]byte
+	if _, err := io.ReadFull(f.File, start[:]); err != nil {
+		return errShort
+	}
+	if string(start[:]) == "version " {
+		return errors.New("this is a Git LFS pointer, not the weights; run git lfs pull")
+	}
+	length := int64(binary.LittleEndian.Uint64(start[:]))
+	if length < 0 || length > info.Size()-8 {
 		return errShort
 	}
 	if err := limits.Line.Check(length); err != nil {
