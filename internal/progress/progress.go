@@ -51,7 +51,7 @@ func (d *Display) Set(stage string, done, total int, detail string) {
 	text := fmt.Sprintf(" %d/%d%s", done, total, detail)
 	if elapsed := time.Since(d.started); done > 0 && elapsed > time.Second {
 		left := elapsed / time.Duration(done) * time.Duration(max(total-done, 0))
-		text += fmt.Sprintf(", %.0f/min, %s left", float64(done)/elapsed.Minutes(), left.Round(time.Second))
+		text += fmt.Sprintf(", %.1f/min, %s left", float64(done)/elapsed.Minutes(), left.Round(time.Second))
 	}
 	d.text.Store(text)
 	if d.bars == nil {
