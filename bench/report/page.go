@@ -1,40 +1,150 @@
 package report
 
 import (
+	"crypto/sha256"
+	"embed"
 	"encoding/base64"
+	"fmt"
 	"html/template"
-	"io"
+	"io/fs"
+	"net/url"
 	"strings"
+	"sync"
 
-	"github.com/scanbench/scanbench/bench/record"
-	"github.com/scanbench/scanbench/perception"
+	"github.com/scanbench/scanbench/bench/report/internal/table"
 )
 
-const pageText = `{{define "top"}}<!doctype html><html lang="en"><meta charset="utf-8"><title>scanbench</title><pre>{{.}}</pre>{{end}}
-{{define "case"}}<h2>{{.ID}}</h2><p>{{.History}}</p>{{range .Images}}<img width="160" alt="" src="{{.}}">{{end}}{{end}}`
+//go:embed web
+var web embed.FS
 
-func writePage(w io.Writer, run *record.Run, summary *record.Summary) error {
-	page := template.Must(template.New("").Parse(pageText))
-	var text strings.Builder
-	if err := Print(&text, summary); err != nil {
-		return err
+// A frame is what every page has round its content.
+type frame struct {
+	Title  string
+	Nav    []fact // an id and its name
+	Policy string
+	Style  template.CSS
+	Script template.JS
+}
+
+// newFrame joins the style sheets and the named scripts. The policy lets only
+// those run, and lets nothing be fetched but images beside the page.
+func newFrame(title string, nav []fact, scripts ...string) frame {
+	style := joinFiles("web/page.css", "web/cases.css")
+	for i, name := range scripts {
+		scripts[i] = "web/" + name
 	}
-	if err := page.ExecuteTemplate(w, "top", text.String()); err != nil {
-		return err
-	}
-	for c, err := range run.Cases() {
+	script := "\"use strict\";\n" + joinFiles(scripts...)
+	policy := fmt.Sprintf("default-src 'none'; img-src data: 'self' file:; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hashOf(style), hashOf(script))
+	return frame{title, nav, policy, template.CSS(style), template.JS(script)}
+}
+
+func joinFiles(names ...string) string {
+	var all strings.Builder
+	for _, name := range names {
+		data, err := fs.ReadFile(web, name)
 		if err != nil {
-			return err
+			panic(err) // the files are built in
 		}
-		var images []template.URL
-		for _, picture := range c.Prepared.Views[perception.Image].Pictures {
-			if img, err := picture.Load(run.Dir); err == nil {
-				images = append(images, template.URL("data:"+img.MIME+";base64,"+base64.StdEncoding.EncodeToString(img.Data)))
+		all.Write(data)
+	}
+	// A checkout on Windows may add carriage returns, which a browser drops before it hashes.
+	return strings.ReplaceAll(all.String(), "\r", "")
+}
+
+func hashOf(source string) string {
+	sum := sha256.Sum256([]byte(source))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"at":      at,
+		"down":    func(share float64) string { return at(1 - share) },
+		"typeset": table.Typeset,
+		"grid":    gridOf,
+		"bar":     func(from, to float64) bar { return bar{at(min(from, to)), at(max(from, to) - min(from, to))} },
+		"before":  func(i int) int { return i - 1 },
+		"filter":  fragment,
+		"count":   func(n int) string { return table.Int(n).Main() },
+	}).ParseFS(web, "web/*.html"))
+})
+
+// at turns a share into a length for SVG. Charts placed in percentages follow the
+// width of the page, and their text keeps its size.
+func at(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
+
+type bar struct{ X, Width string }
+
+// fragment returns the link that opens a case, or filters the cases.
+func fragment(name, value string) string { return "#" + url.Values{name: {value}}.Encode() }
+
+// A grid is a table as the page lays it out.
+type grid struct {
+	*table.Table
+	Heads []gridHead
+	Lines []gridLine
+}
+
+type gridHead struct {
+	Name    string
+	Numeric bool
+	Axis    *[3]string // the ends and the middle of a column that is plotted
+}
+
+type gridLine struct {
+	Group string // set where one starts
+	Cells []gridCell
+}
+
+type gridCell struct {
+	table.Cell
+	Label, Numeric, Plotted bool
+	Plot                    *plot
+}
+
+// A plot places an interval, as SVG lengths.
+type plot struct{ Value, Low, High, Mark string }
+
+func gridOf(t *table.Table) *grid {
+	if t.Empty() {
+		return nil
+	}
+	g := &grid{Table: t.Shown()}
+	g.Lines = make([]gridLine, len(g.Rows))
+	for i, column := range g.Columns {
+		if i == 0 && g.Grouped {
+			for r, row := range g.Rows {
+				if g.StartsGroup(r) {
+					g.Lines[r].Group = g.Columns[0].Name + " " + row[0].Text
+				}
 			}
+			continue
 		}
-		if err := page.ExecuteTemplate(w, "case", map[string]any{"ID": c.ID, "History": c.History, "Images": images}); err != nil {
-			return err
+		head := gridHead{Name: column.Name, Numeric: g.Numeric(i)}
+		low, high := g.Span(i)
+		place := func(value float64) string { return at((min(max(value, low), high) - low) / (high - low)) }
+		if column.Plotted() && g.Drawable(i) {
+			tick := func(value float64) string { return table.Typeset(fmt.Sprintf("%.0f", 100*value)) }
+			head.Axis = &[3]string{tick(low), tick((low + high) / 2), tick(high)}
+		}
+		g.Heads = append(g.Heads, head)
+		for r, row := range g.Rows {
+			cell := gridCell{Cell: row[i], Label: i < g.Labels(), Numeric: head.Numeric, Plotted: head.Axis != nil}
+			if cell.Plotted && cell.Drawable() {
+				cell.Plot = &plot{place(cell.Value), place(cell.Low), place(cell.High), optional(cell.Mark, place)}
+			}
+			g.Lines[r].Cells = append(g.Lines[r].Cells, cell)
 		}
 	}
-	return nil
+	return g
+}
+
+// Width is the number of the grid's columns, with those that hold plots.
+func (g *grid) Width() (n int) {
+	for _, head := range g.Heads {
+		if n++; head.Axis != nil {
+			n++
+		}
+	}
+	return n
 }

@@ -1,27 +1,71 @@
-// Package report shows a run to people: as one HTML page that works offline, as
+// Package report shows runs to people: as one HTML page that works offline, as
 // charts and tables for a paper, and in a terminal.
 //
-// Everything is computed from the run's record, so the same record gives the
-// same bytes.
+// Everything is computed from a run's record, so the same record gives the same
+// bytes. Cases are streamed, so memory does not grow with the suite.
 package report
 
 import (
+	"errors"
 	"io"
-	"path/filepath"
 
 	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/bench/report/internal/chart"
+	"github.com/scanbench/scanbench/bench/report/internal/table"
 	"github.com/scanbench/scanbench/internal/output"
 )
 
-// Write makes report.html and results.csv in the folder of a run that has been scored.
+const pageFile = "report.html"
+
+// Write makes report.html, results.csv, figures/ and tables/ in the folder of a
+// run that has been scored. The page holds the run's images, unless they come to
+// more than 64 MiB: then it loads them from the folder as they are needed.
 func Write(run *record.Run) error {
+	return write(runFolder(run.Dir), run, &exactAlbum{dir: run.Dir, limit: embedLimit})
+}
+
+// WriteCopy makes the same files in another folder, with a page that is meant
+// for the mail and needs no other file. If the run's images come to more than
+// 12 MiB it holds JPEG previews of them, and says so. No file is replaced that
+// scanbench did not make.
+func WriteCopy(dir string, run *record.Run) error {
+	folder, err := output.OpenFolder(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(folder, run, &mailAlbum{dir: run.Dir, limit: mailLimit}), folder.Close())
+}
+
+func write(to folder, run *record.Run, images album) error {
 	summary, err := run.Summary()
 	if err != nil {
 		return err
 	}
-	err = output.Write(filepath.Join(run.Dir, "results.csv"), func(w io.Writer) error { return writeResults(w, run) })
-	if err != nil {
-		return err
+	// The page and the sheet share one pass over the cases.
+	both := func(page io.Writer) error {
+		return to.Write("results.csv", func(results io.Writer) error {
+			rows := newSheet(results, summary)
+			if err := writeRunPage(page, run, summary, images, rows.add); err != nil {
+				return err
+			}
+			return rows.close()
+		})
 	}
-	return output.Write(filepath.Join(run.Dir, "report.html"), func(w io.Writer) error { return writePage(w, run, summary) })
+	return replaceExports(to, append([]export{{name: pageFile, write: both}}, runExports(summary)...))
+}
+
+func runExports(s *record.Summary) []export {
+	tables := tablesOf(s)
+	var steps *chart.Chart
+	if all := waterfall(s.Attribution.Split); all != nil {
+		steps = chart.Waterfall("pass@1 (%), with 95% intervals", all)
+	}
+	exports := append(chartExports("waterfall", steps), chartExports("ablation-curves", chart.Curves("pass@1 (%)", ablationCurves(s.Ablation)))...)
+	for _, t := range []*table.Table{tables.Arms, tables.Groups, tables.Probes, tables.Ablation} {
+		exports = append(exports, chartExports(t.Name, chart.Intervals(t))...)
+	}
+	for _, t := range tables.all() {
+		exports = append(exports, tableExports(t)...)
+	}
+	return exports
 }

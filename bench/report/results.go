@@ -3,6 +3,8 @@ package report
 import (
 	"encoding/csv"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,27 +12,74 @@ import (
 	"github.com/scanbench/scanbench/internal/cell"
 )
 
-func writeResults(w io.Writer, run *record.Run) error {
-	sheet := csv.NewWriter(w)
-	if err := sheet.Write([]string{"case", "arm", "repeat", "status", "match", "answers"}); err != nil {
-		return err
+var resultColumns = []string{
+	"case", "arm", "repeat", "status", "match", "pass_at_1", "pass_at_5", "gold", "answers", "verdict",
+	"task", "level", "graded_by", "why", "failure_mode", "error", "input_tokens", "output_tokens", "bertscore_f1",
+}
+
+// A sheet is results.csv: a row for each case, arm and repeat, with a column for
+// each metric that the run measured. Its first error is kept for close.
+type sheet struct {
+	rows    *csv.Writer
+	metrics []string
+}
+
+func newSheet(w io.Writer, summary *record.Summary) *sheet {
+	s := &sheet{csv.NewWriter(w), measuredMetrics(summary)}
+	_ = s.rows.Write(slices.Concat(resultColumns, s.metrics))
+	return s
+}
+
+func (s *sheet) add(c scoredCase) {
+	for _, result := range c.Results {
+		_ = s.rows.Write(resultRow(c, result, s.metrics))
 	}
-	for r, err := range run.Results() {
-		if err != nil {
-			return err
+}
+
+func (s *sheet) close() error {
+	s.rows.Flush()
+	return s.rows.Error()
+}
+
+func measuredMetrics(s *record.Summary) []string {
+	arms := slices.Collect(maps.Values(s.Arms))
+	for _, axis := range s.Axes {
+		arms = slices.AppendSeq(arms, maps.Values(axis.Arms))
+	}
+	for _, variant := range s.Ablation {
+		arms = append(arms, variant.ArmSummary)
+	}
+	return slices.DeleteFunc(metricNames(arms...), func(name string) bool { return slices.Contains(resultColumns, name) })
+}
+
+func resultRow(c scoredCase, r record.Result, metrics []string) []string {
+	number := func(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+	level := ""
+	if c.Level != 0 {
+		level = strconv.Itoa(c.Level)
+	}
+	row := []string{
+		cell.Safe(r.Case), cell.Safe(string(r.Arm)), strconv.Itoa(r.Repeat), string(r.Status),
+		optional(r.Match, func(m record.Match) string { return string(m) }), optional(r.PassAt1, strconv.FormatBool), optional(r.PassAt5, strconv.FormatBool),
+		cell.Safe(goldOf(c.Case)), cell.Safe(strings.Join(r.Answers, "; ")), string(c.Attribution.Verdict),
+		cell.Safe(taskOf(c.Case)), level, r.GradedBy, cell.Safe(r.Why), cell.Safe(r.FailureMode), cell.Safe(withoutFolders(r.Error)),
+		strconv.Itoa(r.Usage.Input), strconv.Itoa(r.Usage.Output), optional(r.BERTScoreF1, number),
+	}
+	for _, name := range metrics {
+		value, measured := r.Metrics[name]
+		if audit := c.Prepared.Views[r.Arm].Audit; name == "capture" && audit != nil {
+			value, measured = audit.Capture, len(audit.Lesions) > 0
 		}
-		match := ""
-		if r.Match != nil {
-			match = string(*r.Match)
-		}
-		row := []string{r.Case, string(r.Arm), strconv.Itoa(r.Repeat), string(r.Status), match, strings.Join(r.Answers, "; ")}
-		for i := range row {
-			row[i] = cell.Safe(row[i])
-		}
-		if err := sheet.Write(row); err != nil {
-			return err
+		if row = append(row, ""); measured {
+			row[len(row)-1] = number(value)
 		}
 	}
-	sheet.Flush()
-	return sheet.Error()
+	return row
+}
+
+func optional[T any](value *T, format func(T) string) string {
+	if value == nil {
+		return ""
+	}
+	return format(*value)
 }

@@ -1,0 +1,211 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/scanbench/scanbench/bench/report/internal/chart"
+	"github.com/scanbench/scanbench/bench/report/internal/table"
+	"github.com/scanbench/scanbench/bench/score"
+	"github.com/scanbench/scanbench/internal/output"
+	"github.com/scanbench/scanbench/perception"
+)
+
+// How many of the cases on which runs part are listed. Their table's files have all.
+const (
+	partingsOnPage     = 500
+	partingsInTerminal = 10
+)
+
+// WriteComparison makes report.html, figures/ and tables/ for several runs in the
+// folder dir. No file is replaced that scanbench did not make.
+func WriteComparison(dir string, c *score.Comparison) error {
+	folder, err := output.OpenFolder(dir)
+	if err != nil {
+		return err
+	}
+	page := newComparisonPage(c, dir)
+	exports := []export{{name: pageFile, write: func(w io.Writer) error { return templates().ExecuteTemplate(w, "comparison", page) }}}
+	for _, t := range []*table.Table{page.Leaderboard, page.Pairs} {
+		exports = slices.Concat(exports, chartExports(t.Name, chart.Intervals(t)), tableExports(t))
+	}
+	exports = append(exports, tableExports(partingsTable(c, dir, len(c.Cases)))...)
+	return errors.Join(replaceExports(folder, exports), folder.Close())
+}
+
+// PrintComparison writes a leaderboard for a terminal of 80 columns.
+func PrintComparison(w io.Writer, c *score.Comparison) error {
+	var out screen
+	out.paragraph(leadSentence(c))
+	out.list("! ", comparisonAlerts(c))
+	out.table(leaderboard(c, ""))
+	if pairs := pairsTable(c); !pairs.Empty() {
+		out.table(pairs)
+		out.paragraph(differenceCaption)
+	}
+	out.paragraph(partingSentence(c, partingsInTerminal))
+	var cases []string
+	for _, parting := range c.Cases[:min(len(c.Cases), partingsInTerminal)] {
+		var right []string
+		for _, run := range c.Runs {
+			if mostlyRight(parting.Answers[run.Name]) {
+				right = append(right, withoutFolders(run.Name))
+			}
+		}
+		cases = append(cases, fmt.Sprintf("%s (%s): right in %s", parting.Case, clip(parting.Gold, 60), listed(right)))
+	}
+	out.list("- ", cases)
+	out.lines("", "", comparisonNotes(c)...)
+	return out.writeTo(w)
+}
+
+type comparisonPage struct {
+	frame
+	Sentence, Parting            string
+	Alerts, Notes                []string
+	Leaderboard, Pairs, Partings *table.Table
+}
+
+func newComparisonPage(c *score.Comparison, dir string) *comparisonPage {
+	nav := []fact{{"summary", "Leaderboard"}, {"differences", "Differences"}, {"cases", "Cases"}}
+	return &comparisonPage{
+		frame:    newFrame(counted(len(c.Runs), "run")+" compared", nav, "page.js", "comparison.js"),
+		Sentence: leadSentence(c), Parting: partingSentence(c, partingsOnPage), Alerts: comparisonAlerts(c), Notes: comparisonNotes(c),
+		Leaderboard: leaderboard(c, dir), Pairs: pairsTable(c), Partings: partingsTable(c, dir, partingsOnPage),
+	}
+}
+
+// leadSentence sets the best run against the next, and claims a lead only where
+// the paired interval leaves out zero.
+func leadSentence(c *score.Comparison) string {
+	if len(c.Pairs) == 0 {
+		return "These runs have no scored case in common, so they cannot be compared."
+	}
+	p := c.Pairs[0]
+	first, second, gap := withoutFolders(p.First), withoutFolders(p.Second), table.Points.Figure(&p.Figure)
+	verb := "cannot be told from"
+	if p.Low > 0 {
+		verb = "is ahead of"
+	} else if p.High < 0 {
+		verb = "is behind"
+	}
+	return fmt.Sprintf("%s %s %s: %s points (%s) on the %s that both answered.", first, verb, second, gap.Main(), gap.Interval(), counted(p.N, "case"))
+}
+
+func partingSentence(c *score.Comparison, listed int) string {
+	switch n := len(c.Cases); {
+	case n == 0:
+		return "No case is right in one run and wrong in another."
+	case n > listed:
+		return fmt.Sprintf("The runs part on %s. Here are the first %d; tables/partings.csv has all.", counted(n, "case"), listed)
+	default:
+		return fmt.Sprintf("The runs part on %s.", counted(n, "case"))
+	}
+}
+
+func comparisonAlerts(c *score.Comparison) (all []string) {
+	for _, warning := range c.Warnings {
+		all = append(all, withoutFolders(warning))
+	}
+	for _, run := range c.Runs {
+		if s := run.Summary; s.BadCases > 0 || s.FailedCalls > 0 {
+			all = append(all, fmt.Sprintf("In %s, %s could not be prepared and %s failed. No score counts them.", withoutFolders(run.Name), counted(s.BadCases, "case"), counted(s.FailedCalls, "call")))
+		}
+	}
+	return all
+}
+
+func comparisonNotes(c *score.Comparison) (all []string) {
+	if slices.ContainsFunc(c.Runs, func(run score.Entry) bool { return run.Summary.Model == baseline }) {
+		all = append(all, baseline+" is a classical baseline, not a language model.")
+	}
+	if bothAxes(c) {
+		all = append(all, "Depth and breadth are never averaged, so runs are ranked and paired within each.")
+	}
+	return all
+}
+
+func bothAxes(c *score.Comparison) bool {
+	return slices.ContainsFunc(c.Runs, func(run score.Entry) bool { return run.Summary.Axis != c.Runs[0].Summary.Axis })
+}
+
+func leaderboard(c *score.Comparison, dir string) *table.Table {
+	t := &table.Table{Name: "leaderboard", Title: "Leaderboard", Grouped: bothAxes(c),
+		Caption: "The image arm, with 95% intervals, and the split of its error in points over the attributed cases. Whether two runs differ is for their paired difference to say, not the overlap of these intervals.",
+		Columns: slices.Concat([]table.Column{table.Col("Run", table.Plain)}, scoreColumns(), []table.Column{table.Col("Tokens", table.Minor), table.Col("Cost", table.Sparse|table.Minor)})}
+	if t.Grouped {
+		t.Columns = slices.Insert(t.Columns, 0, table.Col("Axis", table.Plain))
+	}
+	for _, run := range c.Runs {
+		s, cost := run.Summary, 0.0
+		for _, role := range paidRoles {
+			cost += s.Spending[role].Cost
+		}
+		name := table.Cell{Kind: table.Words, Text: withoutFolders(run.Name), Link: linkTo(dir, run.Dir)}
+		if s.Model == baseline {
+			name.Note = "Classical baseline"
+		}
+		image := s.Arms[perception.Image]
+		row := slices.Concat([]table.Cell{name}, scoreCells(image, s.Attribution.Split), []table.Cell{table.Count.Of(image.Tokens), table.Money.Of(cost)})
+		if t.Grouped {
+			row = slices.Insert(row, 0, table.Text(s.Axis))
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+func pairsTable(c *score.Comparison) *table.Table {
+	t := &table.Table{Name: "pairs", Title: "Paired differences", Caption: differenceCaption + " Gained and lost count patients.",
+		Columns: append([]table.Column{table.Col("Runs", table.Plain), table.Col("Cases", table.Plain)}, differenceColumns()...)}
+	for _, p := range c.Pairs {
+		t.Add(append([]table.Cell{table.Text(withoutFolders(p.First) + " − " + withoutFolders(p.Second)), table.Int(p.N)}, differenceCells(&p.Difference)...)...)
+	}
+	return t
+}
+
+func mostlyRight(o score.Outcome) bool { return 2*o.Right > o.Repeats }
+
+func partingsTable(c *score.Comparison, dir string, limit int) *table.Table {
+	t := &table.Table{Name: "partings", Title: "Cases on which the runs part", Caption: "Each run's first answer, and how many of its repeats were right.",
+		Columns: []table.Column{table.Col("Case", table.Plain), table.Col("Gold answer", table.Plain)}}
+	pages := make([]string, len(c.Runs))
+	for i, run := range c.Runs {
+		t.Columns, pages[i] = append(t.Columns, table.Col(withoutFolders(run.Name), table.Plain)), linkTo(dir, run.Dir)
+	}
+	for _, parting := range c.Cases[:min(len(c.Cases), limit)] {
+		row := []table.Cell{table.Text(parting.Case), table.Text(clip(parting.Gold, 160))}
+		for i, run := range c.Runs {
+			var answer table.Cell
+			if outcome, answered := parting.Answers[run.Name]; answered {
+				answer = table.Text(fmt.Sprintf("%s (%d/%d)", clip(outcome.Answer, 160), outcome.Right, outcome.Repeats))
+				if answer.Tone = "no"; mostlyRight(outcome) {
+					answer.Tone = "yes"
+				}
+				if pages[i] != "" {
+					answer.Link = pages[i] + fragment("case", parting.Case)
+				}
+			}
+			row = append(row, answer)
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+// linkTo returns the link from the folder dir to a run's own page. It is empty
+// where it would give away more of a path than the run's folder and its parent.
+func linkTo(dir, run string) string {
+	from, fromErr := filepath.Abs(dir)
+	to, toErr := filepath.Abs(run)
+	path, err := filepath.Rel(from, to)
+	if path = filepath.ToSlash(path); errors.Join(fromErr, toErr, err) != nil || strings.Count(strings.ReplaceAll(path, "../", ""), "/") > 1 {
+		return ""
+	}
+	return (&url.URL{Path: path + "/" + pageFile}).String()
+}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/bench/report/internal/chart"
+	"github.com/scanbench/scanbench/bench/report/internal/table"
+	"github.com/scanbench/scanbench/bench/suite"
+	"github.com/scanbench/scanbench/internal/digest"
+	"github.com/scanbench/scanbench/perception"
+)
+
+const baseline = "builtin/reader"
+
+// A runPage is what the template of a run's page is filled from.
+type runPage struct {
+	frame
+	runTables
+	Model, About, Badge string
+	Alerts, Notes       []string
+
+	Arm      perception.Arm
+	Score    table.Cell
+	Beside   []statistic
+	Range    string
+	Sentence string
+	Basis    string
+	Steps    []chart.Step
+	Curves   []chart.Curve
+
+	Settings, Hashes []fact
+	Key              string // under which a browser keeps the reader's labels
+	Images           imageMode
+}
+
+type statistic struct {
+	Name string
+	table.Cell
+}
+
+func newRunPage(m record.Manifest, s *record.Summary) *runPage {
+	lead := s.Arms[leadArm(s)]
+	p := &runPage{
+		runTables: tablesOf(s), Model: withoutFolders(s.Model), Alerts: alerts(s), Notes: s.Notes,
+		About: strings.Join([]string{m.Suite, counted(s.Cases, "case"), counted(s.Repeats, "repeat")}, " · "),
+		Arm:   leadArm(s), Score: table.Percent.Figure(lead.PassAt1), Range: undecidedRange(lead),
+		Sentence: splitSentence(s.Attribution.Split), Basis: splitBasis(s.Attribution.Split),
+		Steps: waterfall(s.Attribution.Split), Curves: ablationCurves(s.Ablation),
+		Settings: settingsOf(m, s), Hashes: flatten(m.Hashes),
+	}
+	if s.Model == baseline {
+		p.Badge = "Classical baseline, not a language model"
+	}
+	p.Beside = []statistic{{"cases scored", table.Int(lead.N)}, {"pass@5", table.Percent.Figure(lead.PassAt5)}, {"failed", table.Int(lead.Failed)}, {"undecided", table.Int(lead.Undecided)}}
+	for _, status := range notAnswered {
+		if n := lead.Statuses[status]; n > 0 {
+			p.Beside = append(p.Beside, statistic{string(status), table.Int(n)})
+		}
+	}
+	nav := []fact{{"summary", "Summary"}, {"scores", "Scores"}}
+	for _, section := range []struct {
+		fact
+		*table.Table
+	}{{fact{"by-group", "Groups"}, p.Groups}, {fact{"probing", "Probes"}, p.Probes}, {fact{"variants", "Ablation"}, p.Ablation}} {
+		if !section.Empty() {
+			nav = append(nav, section.fact)
+		}
+	}
+	p.frame = newFrame(p.Model, append(nav, fact{"cases", "Cases"}, fact{"record", "Settings"}), "page.js", "pictures.js", "labels.js", "case.js", "cases.js")
+	return p
+}
+
+// writeRunPage writes the figures, then the cases one at a time, then the images.
+// It hands each case to visit too.
+func writeRunPage(w io.Writer, run *record.Run, summary *record.Summary, images album, visit func(scoredCase)) error {
+	page := newRunPage(run.Manifest, summary)
+	if err := templates().ExecuteTemplate(w, "run", page); err != nil {
+		return err
+	}
+	for c, err := range scoredCases(run) {
+		if err != nil {
+			return err
+		}
+		visit(c)
+		sheet := sheetOf(c, &run.Manifest.Settings)
+		if err := writeData(w, "row", rowOf(c)); err != nil {
+			return err
+		}
+		if err := writeData(w, "sheet", sheet); err != nil {
+			return err
+		}
+		for i, p := range sheet.Pictures {
+			images.add(suite.Picture{File: p.File}, sheet.rank(i, c.Attribution.Verdict))
+		}
+	}
+	var err error
+	if page.Images, err = images.write(w); err != nil {
+		return err
+	}
+	page.Key = digest.Of(page.Model, run.Manifest.Hashes.Cases)
+	return templates().ExecuteTemplate(w, "run-end", page)
+}
+
+// rank puts the benchmark's own images first, and among them those of wrong answers.
+func (s *caseSheet) rank(picture int, verdict perception.Verdict) (rank int) {
+	if len(s.Galleries) == 0 || !slices.ContainsFunc(s.Galleries[0].Slides, func(s slide) bool { return s.Picture == picture }) {
+		rank = 2
+	}
+	if verdict == perception.Correct {
+		rank++
+	}
+	return rank
+}
+
+// writeData writes a value as an inert script. Marshal escapes <, > and &, so no
+// text can end the element.
+func writeData(w io.Writer, class string, value any) error {
+	data, err := json.Marshal(value)
+	if err == nil {
+		_, err = fmt.Fprintf(w, "<script type=\"application/json\" class=\"%s\">%s</script>\n", class, data)
+	}
+	return err
+}

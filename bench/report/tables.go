@@ -1,0 +1,263 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/bench/report/internal/chart"
+	"github.com/scanbench/scanbench/bench/report/internal/table"
+	"github.com/scanbench/scanbench/perception"
+)
+
+// runTables is every table of one run. Any of them may be empty.
+type runTables struct {
+	Arms, Axes, Split, Verdicts, Checks  *table.Table
+	Metrics, MetricsByArm                *table.Table
+	Groups, GroupsByArm, GroupsByMetric  *table.Table
+	Probes, Ablation, Failures, Spending *table.Table
+}
+
+func tablesOf(s *record.Summary) runTables {
+	groups := tellingGroups(s)
+	return runTables{
+		armsTable(s), axesTable(s), splitTable(s), verdictsTable(s), checksTable(s),
+		metricsTable(s), metricsByArm(s),
+		groupsTable(s, groups), groupsByArm(s, groups), groupsByMetric(s, groups),
+		probesTable(s.Probes), ablationTable(s.Ablation), failuresTable(s), spendingTable(s),
+	}
+}
+
+func (t runTables) all() []*table.Table {
+	return []*table.Table{
+		t.Arms, t.Axes, t.Split, t.Verdicts, t.Checks, t.Metrics, t.MetricsByArm,
+		t.Groups, t.GroupsByArm, t.GroupsByMetric, t.Probes, t.Ablation, t.Failures, t.Spending,
+	}
+}
+
+func armsOf(s *record.Summary) []perception.Arm {
+	return slices.DeleteFunc(perception.Arms(), func(arm perception.Arm) bool {
+		_, ran := s.Arms[arm]
+		return !ran
+	})
+}
+
+// leadArm is the arm of the headline: the image arm, unless only others ran.
+func leadArm(s *record.Summary) perception.Arm { return append(armsOf(s), perception.Image)[0] }
+
+// notAnswered are the statuses of replies that hold no answer, and count as not correct.
+var notAnswered = []record.Status{record.Refused, record.Truncated, record.Unparsed, record.Abstained}
+
+func armsTable(s *record.Summary) *table.Table {
+	t := &table.Table{Name: "arms", Title: "Scores by arm",
+		Caption: "Every arm asks the same question; only the evidence differs. Intervals are 95%, with a patient as one unit. A failed call is in no denominator; the other counts are replies that are scored as not correct.",
+		Columns: []table.Column{
+			table.Col("Arm", table.Plain), table.Col("Cases", table.Plain), table.Col("pass@1", table.Plotted), table.Col("pass@5", table.Plain),
+			table.Col("Failed", table.Sparse), table.Col("Undecided", table.Sparse), table.Col("pass@1 at most", table.Minor),
+		}}
+	for _, name := range []string{"Refused", "Truncated", "Unparsed", "Abstained", "Ungraded", "Input tokens"} {
+		t.Columns = append(t.Columns, table.Col(name, table.Sparse|table.Minor))
+	}
+	for _, arm := range armsOf(s) {
+		a := s.Arms[arm]
+		row := []table.Cell{table.Noted(string(arm), armNotes[arm]), table.Int(a.N), table.Percent.Figure(a.PassAt1), table.Percent.Figure(a.PassAt5), table.Int(a.Failed), table.Int(a.Undecided), {}}
+		if a.Undecided > 0 {
+			row[len(row)-1] = table.Percent.Maybe(a.PassAt1Most)
+		}
+		for _, status := range notAnswered {
+			row = append(row, table.Int(a.Statuses[status]))
+		}
+		t.Add(append(row, table.Int(a.Ungraded), table.Count.Of(a.Tokens))...)
+	}
+	return t
+}
+
+// waterfall returns the steps from the score to 100%, or nil without a split.
+func waterfall(s perception.Split) []chart.Step {
+	if !attributed(s) {
+		return nil
+	}
+	steps := []chart.Step{
+		{Label: "Score", Note: "right with the images", Cell: table.Percent.Figure(s.Image)},
+		{Label: "Selection", Note: "repaired by better slices", Cell: term(s.Selection)},
+		{Label: "Perception", Note: "repaired by the findings", Cell: term(s.Perception)},
+		{Label: "Reasoning", Note: "wrong with the findings", Cell: term(s.Reasoning)},
+	}
+	for i, tone := range []perception.Verdict{perception.Correct, perception.Selection, perception.Perception, perception.Reasoning} {
+		if steps[i].Tone = string(tone); i > 0 {
+			steps[i].From = steps[i-1].To()
+		}
+	}
+	return steps
+}
+
+func term(t *perception.Term) table.Cell {
+	if t == nil {
+		return table.Cell{}
+	}
+	return table.Points.Figure(&t.Figure)
+}
+
+func splitTable(s *record.Summary) *table.Table {
+	t := &table.Table{Name: "split", Title: "The split of the error", Grouped: true,
+		Caption: "In points of pass@1. The three terms add up to the error of the image arm, and a term can be negative. Gained and lost count patients; p is McNemar's exact test. Least and most, where given, bound a term over the undecided answers.",
+		Columns: []table.Column{
+			table.Col("Replay", table.Plain), table.Col("Term", table.Plain), table.Col("Cases", table.Plain), table.Col("Points", table.Plotted),
+			table.Col("Least", table.Plain), table.Col("Most", table.Plain), table.Col("Gained", table.Plain), table.Col("Lost", table.Plain), table.Col("p", table.Plain),
+		}}
+	add := func(replay perception.Arm, split *perception.Split) {
+		if split == nil || !attributed(*split) {
+			return
+		}
+		terms := []*perception.Term{split.Selection, split.Perception, split.Reasoning}
+		formulas := []string{"best-slice − image", string(replay) + " − best-slice", "100% − " + string(replay)}
+		for i, name := range []string{"selection", "perception", "reasoning"} {
+			row := make([]table.Cell, len(t.Columns))
+			row[0], row[1], row[2], row[3] = table.Text(string(replay)), table.Noted(name, formulas[i]), table.Int(split.N), term(terms[i])
+			row[1].Tone = name
+			if terms[i].Least != terms[i].Most {
+				row[4], row[5] = table.Points.Of(terms[i].Least), table.Points.Of(terms[i].Most)
+			}
+			if test := terms[i].Test; test != nil {
+				row[6], row[7], row[8] = table.Int(test.Gained), table.Int(test.Lost), table.P.Of(test.P)
+			}
+			t.Add(row...)
+		}
+	}
+	add(perception.Oracle, &s.Attribution.Split)
+	add(perception.ImageOracle, s.Attribution.WithImages)
+	return t
+}
+
+func verdictsTable(s *record.Summary) *table.Table {
+	t := &table.Table{Name: "verdicts", Title: "Verdicts", Caption: "Each case gets the first verdict that fits it.",
+		Columns: []table.Column{table.Col("Verdict", table.Plain), table.Col("Cases", table.Plain)}}
+	for _, verdict := range perception.Verdicts() {
+		if n := s.Attribution.Verdicts[verdict]; n > 0 {
+			t.Add(table.Cell{Kind: table.Words, Text: string(verdict), Note: verdictNotes[verdict], Tone: string(verdict)}, table.Int(n))
+		}
+	}
+	return t
+}
+
+func checksTable(s *record.Summary) *table.Table {
+	t := &table.Table{Name: "checks", Title: "Checks", Caption: "What else could explain a repair, or a score.",
+		Columns: []table.Column{table.Col("Check", table.Plain), table.Col("Result", table.Plain)}}
+	a := s.Attribution
+	if a.NoiseFloor != nil {
+		t.Add(table.Noted("noise floor", "Wrong answers that merely asking again repairs"), table.Percent.Figure(a.NoiseFloor))
+	}
+	if s.Arms[perception.Blind].N > 0 {
+		t.Add(table.Noted("answered blind", "Cases right from the history alone"), table.Int(a.AnsweredBlind))
+	}
+	if s.Arms[perception.Oracle].N > 0 {
+		t.Add(table.Noted("worse with findings", "Cases right with the images, and not with the findings"), table.Int(a.WorseWithFindings))
+	}
+	if s.JudgeKappa != nil {
+		t.Add(table.Noted("judges' kappa", "Cohen's kappa between the two judges"), table.Decimal.Of(*s.JudgeKappa))
+	}
+	return t
+}
+
+func metricCell(a record.ArmSummary, name string) table.Cell {
+	m, measured := a.Metrics[name]
+	if !measured {
+		return table.Cell{}
+	}
+	return metricKind(name).Figure(&m.Figure)
+}
+
+// metricNames returns the names that any of the arms has, in order.
+func metricNames(arms ...record.ArmSummary) []string {
+	var names []string
+	for _, a := range arms {
+		names = slices.AppendSeq(names, maps.Keys(a.Metrics))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func metricsTable(s *record.Summary) *table.Table {
+	t := &table.Table{Name: "metrics", Title: "Other metrics",
+		Caption: "Of the " + string(leadArm(s)) + " arm, each over the cases to which it applies, with 95% intervals.",
+		Columns: []table.Column{table.Col("Metric", table.Plain), table.Col("Cases", table.Plain), table.Col("Mean", table.Plotted)}}
+	lead := s.Arms[leadArm(s)]
+	for _, name := range metricNames(lead) {
+		t.Add(table.Noted(spaced(name), metricInfos[name].note), table.Int(lead.Metrics[name].N), metricCell(lead, name))
+	}
+	return t
+}
+
+func metricsByArm(s *record.Summary) *table.Table {
+	t := &table.Table{Name: "metrics-by-arm", Title: "Other metrics in every arm", Caption: "Means with 95% intervals.", Columns: []table.Column{table.Col("Metric", table.Plain)}}
+	arms := armsOf(s)
+	if len(arms) < 2 {
+		return t
+	}
+	for _, arm := range arms {
+		t.Columns = append(t.Columns, table.Col(string(arm), table.Plain))
+	}
+	for _, name := range metricNames(slices.Collect(maps.Values(s.Arms))...) {
+		row := []table.Cell{table.Text(spaced(name))}
+		for _, arm := range arms {
+			row = append(row, metricCell(s.Arms[arm], name))
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+func probesTable(p *record.ProbeSummary) *table.Table {
+	t := &table.Table{Name: "probes", Title: "Perception probes",
+		Caption: "Questions about the images alone, made from the masks and scored without a judge, with 95% intervals. An upright mark is the rate of guessing.",
+		Columns: []table.Column{table.Col("Probe", table.Plain), table.Col("Asked", table.Plain), table.Col("Rate", table.Plotted), table.Col("Chance", table.Plain)}}
+	if p == nil {
+		return t
+	}
+	for _, kind := range slices.Sorted(maps.Keys(p.Kinds)) {
+		score := p.Kinds[kind]
+		rate := table.Percent.Figure(&score.Figure)
+		rate.Mark = &score.Chance
+		t.Add(table.Text(kind), table.Int(score.N), rate, table.Percent.Of(score.Chance))
+	}
+	add := func(name, note string, m *record.Metric) {
+		if m != nil {
+			t.Add(table.Noted(name, note), table.Int(m.N), table.Percent.Figure(&m.Figure), table.Cell{})
+		}
+	}
+	add("sensitivity", "Says yes when a lesion is shown", p.Sensitivity)
+	add("specificity", "Says no when none is", p.Specificity)
+	add("describes absent images", "Reports findings with no image attached; lower is better", p.DescribesAbsent)
+	if p.Failed > 0 {
+		t.Caption += " " + counted(p.Failed, "probe") + " failed, and no rate counts them."
+	}
+	return t
+}
+
+func failuresTable(s *record.Summary) *table.Table {
+	t := &table.Table{Name: "failure-modes", Title: "Failure modes", Caption: "A judge's label for each wrong answer of the image arm. The labels are model-labelled.",
+		Columns: []table.Column{table.Col("Failure mode", table.Plain), table.Col("Answers", table.Plain)}}
+	for _, mode := range slices.SortedFunc(maps.Keys(s.FailureModes), func(a, b string) int {
+		return cmp.Or(s.FailureModes[b]-s.FailureModes[a], cmp.Compare(a, b))
+	}) {
+		t.Add(table.Text(mode), table.Int(s.FailureModes[mode]))
+	}
+	return t
+}
+
+var paidRoles = []record.Role{record.RoleModel, record.RoleReader, record.RoleAgent, record.RoleJudge}
+
+func spendingTable(s *record.Summary) *table.Table {
+	t := &table.Table{Name: "spending", Title: "Spending", Caption: "Tokens are as the server reported them, and cost is at the prices given to the run. A reply that was cached, or shared between arms, is not counted again.",
+		Columns: []table.Column{
+			table.Col("Role", table.Plain), table.Col("Calls", table.Plain), table.Col("Cached", table.Sparse),
+			table.Col("Input tokens", table.Sparse), table.Col("Output tokens", table.Sparse), table.Col("Cost", table.Sparse),
+		}}
+	for _, role := range paidRoles {
+		if spend, called := s.Spending[role]; called {
+			t.Add(table.Text(string(role)), table.Int(spend.Calls), table.Int(spend.Cached), table.Int(spend.Input), table.Int(spend.Output), table.Money.Of(spend.Cost))
+		}
+	}
+	return t
+}

@@ -1,0 +1,9 @@
+// Searching the cases on which runs part.
+
+byId("search")?.addEventListener("input", ({ target }) => {
+  const words = wordsOf(target.value);
+  for (const row of document.querySelectorAll("#partings tbody tr")) {
+    const text = row.textContent.toLowerCase();
+    row.hidden = !words.every((word) => text.includes(word));
+  }
+});

@@ -1,0 +1,188 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/bench/report/internal/table"
+	"github.com/scanbench/scanbench/perception"
+)
+
+// armNotes says what each arm gets beside the history.
+var armNotes = map[perception.Arm]string{
+	perception.Image:         "The benchmark's own images",
+	perception.BestSlice:     "Slices chosen with the mask",
+	perception.Oracle:        "Findings as text, no images",
+	perception.ImageOracle:   "Images and findings",
+	perception.Blind:         "The history alone",
+	perception.Marked:        "The lesion outlined",
+	perception.SelfDescribed: "Its own description of the images",
+	perception.Placebo:       "Another case's findings",
+	perception.Mirrored:      "Left and right swapped",
+	perception.Swapped:       "Another case's images",
+}
+
+var verdictNotes = map[perception.Verdict]string{
+	perception.Correct:    "Right with the images",
+	perception.Selection:  "Lesion missed; repaired by better slices",
+	perception.Perception: "Repaired by the findings",
+	perception.Reasoning:  "Wrong with the findings in hand",
+	perception.Misled:     "Right only without the images",
+	perception.Leaked:     "The findings give the answer away",
+	perception.Unstable:   "The repeats tie",
+	perception.Unknown:    "Failed, undecided or not replayed",
+}
+
+// exclusions completes "cases ..." for each reason to leave one out of the split.
+var exclusions = map[string]string{
+	"no_gold":             "with no gold answer",
+	"no_findings":         "with no findings",
+	"findings_are_answer": "where the findings are the answer",
+	"leaked":              "where the findings name the diagnosis",
+	"failed":              "with a failed arm",
+	"not_replayed":        "not replayed with findings",
+}
+
+// A metricInfo describes a metric. One that is not listed is a share.
+type metricInfo struct {
+	kind table.Kind
+	note string
+}
+
+var metricInfos = map[string]metricInfo{
+	"anchoring_rate":        {table.Percent, "Wrong first answers that were kept to the end"},
+	"bertscore_f1":          {table.Decimal, "Likeness of the rationale to the reference"},
+	"capture":               {table.Percent, "Of the lesion's largest cross-section, the share shown"},
+	"coherence":             {table.Percent, "The judge's grade for the rationale's logic"},
+	"completeness":          {table.Percent, "Reference steps that the reasoning covers"},
+	"consensus_score":       {table.Decimal, "The judges' joint score, from 0 to 2"},
+	"correctness":           {table.Percent, "The judge's grade for the rationale's facts"},
+	"coverage":              {table.Percent, "Cases answered, not declined"},
+	"derailment_rate":       {table.Percent, "Right first answers that ended wrong"},
+	"efficiency":            {table.Percent, "Steps that advance the reasoning"},
+	"examination_precision": {table.Percent, "Requested tests that the case had"},
+	"examination_recall":    {table.Percent, "The case's tests that were requested"},
+	"fact_density":          {table.Decimal, "Supported facts in 100 words"},
+	"fact_recall":           {table.Percent, "Reference facts that the rationale covers"},
+	"factuality":            {table.Percent, "Effective steps that are true"},
+	"grounding":             {table.Percent, "The judge's grade for the use of evidence"},
+	"hallucination":         {table.Percent, "Stated facts that the case does not support"},
+	"judge_1_score":         {table.Decimal, "From 0 to 2"},
+	"judge_2_score":         {table.Decimal, "From 0 to 2"},
+	"judge_agreement":       {table.Percent, "Answers that the judges scored alike"},
+	"reasoning_fidelity":    {table.Percent, "The mean of correctness, coherence and grounding"},
+	"revision_rate":         {table.Percent, "Wrong first answers that ended right"},
+	"selective_accuracy":    {table.Percent, "pass@1 on the cases answered"},
+	"turns":                 {table.Decimal, "Rounds in a dialogue"},
+}
+
+func metricKind(name string) table.Kind { return cmp.Or(metricInfos[name].kind, table.Percent) }
+
+// spaced turns a key of the record into words.
+func spaced(key string) string { return strings.ReplaceAll(key, "_", " ") }
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return table.Int(n).Main() + " " + noun
+}
+
+func listed(items []string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return strings.Join(items, "")
+}
+
+// splitSentence says where the error goes. It names what repairs an answer, and
+// never a cause.
+func splitSentence(s perception.Split) string {
+	if !attributed(s) {
+		return "No case can be attributed, so the error is not split."
+	}
+	points := func(value float64) string { return table.Percent.Round(math.Abs(value)) }
+	var clauses []string
+	clause := func(value float64, gained, lost, unchanged string) {
+		switch {
+		case points(value) != "0.0" && value > 0:
+			clauses = append(clauses, points(value)+" "+gained)
+		case points(value) != "0.0":
+			clauses = append(clauses, points(value)+" "+lost)
+		case unchanged != "":
+			clauses = append(clauses, unchanged)
+		}
+	}
+	clause(s.Selection.Value, "are repaired by better slices", "more are lost on the mask's slices", "")
+	clause(s.Perception.Value, "are repaired by the findings", "more are lost when findings replace the images", "none is repaired by the findings")
+	clause(s.Reasoning.Value, "remain with the findings in hand", "", "none remains")
+	switch {
+	case s.Image.Value < 1:
+		return fmt.Sprintf("Of %s points of error, %s.", points(1-s.Image.Value), listed(clauses))
+	case s.Reasoning.Value > 0:
+		return fmt.Sprintf("Every attributed case is right with the images, but %s points are lost when findings replace them.", points(s.Reasoning.Value))
+	}
+	return "Every attributed case is right, with the images and with the findings."
+}
+
+func attributed(s perception.Split) bool {
+	return s.Image != nil && s.Selection != nil && s.Perception != nil && s.Reasoning != nil
+}
+
+// splitBasis says which cases the split covers.
+func splitBasis(s perception.Split) string {
+	var sentences, left []string
+	if s.N > 0 && s.Patients < s.N {
+		sentences = append(sentences, fmt.Sprintf("Split over %s of %s.", counted(s.N, "case"), counted(s.Patients, "patient")))
+	} else if s.N > 0 {
+		sentences = append(sentences, fmt.Sprintf("Split over %s.", counted(s.N, "case")))
+	}
+	for _, reason := range slices.Sorted(maps.Keys(s.Excluded)) {
+		left = append(left, table.Int(s.Excluded[reason]).Main()+" "+cmp.Or(exclusions[reason], spaced(reason)))
+	}
+	if len(left) > 0 {
+		sentences = append(sentences, "Left out: "+listed(left)+".")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// undecidedRange says how far an arm's undecided answers could move its score.
+func undecidedRange(a record.ArmSummary) string {
+	if a.Undecided == 0 || a.PassAt1Most == nil {
+		return ""
+	}
+	return fmt.Sprintf("Undecided answers count as not correct; a judge could raise pass@1 to %s at most.", table.Percent.Of(*a.PassAt1Most).Main())
+}
+
+// alerts says what is missing from a run.
+func alerts(s *record.Summary) (all []string) {
+	if !s.Finished {
+		all = append(all, "This run is unfinished: the figures cover only what was answered. The command that started it resumes it.")
+	}
+	if s.BadCases > 0 {
+		all = append(all, fmt.Sprintf("%d of %s could not be prepared, and no score counts them.", s.BadCases, counted(s.Cases, "case")))
+	}
+	if s.FailedCalls > 0 {
+		all = append(all, counted(s.FailedCalls, "call")+" failed. A failed call is never a wrong answer; resuming tries it again.")
+	}
+	return all
+}
+
+// folders matches the folders of an absolute path: in quotes, where they may
+// hold spaces, and otherwise at the start of a word or of a pipeline's command.
+var folders = regexp.MustCompile(`(["'])(?:[A-Za-z]:|~)?[/\\][^"'\n]*[/\\]|(^|[\s=(]|exec/)(?:[A-Za-z]:|~)?[/\\](?:[^\s"']*[/\\])`)
+
+// withoutFolders cuts each absolute path in text down to its last name, since a
+// report is sent to other people.
+func withoutFolders(text string) string {
+	if !strings.ContainsAny(text, `/\`) {
+		return text
+	}
+	return folders.ReplaceAllString(text, "$1$2")
+}
