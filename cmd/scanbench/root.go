@@ -49,6 +49,7 @@ reasoned about. It is a research tool, not a medical device.`,
 		runCommand(),
 		ablateCommand(),
 		scoreCommand(),
+		reportCommand(),
 		mergeCommand(),
 		promptsCommand(),
 	)
