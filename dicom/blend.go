@@ -3,6 +3,8 @@ package dicom
 import (
 	"encoding/binary"
 	"math"
+
+	"github.com/scanbench/scanbench/internal/simd"
 )
 
 // blend sets dst to a + weight·(b − a), rounded to the nearest value of T.
@@ -37,7 +39,7 @@ func blendWords(dst, a, b []byte, weight float64, signed bool) int {
 	wb := uint64(math.Round(weight * (1 << 16)))
 	wa, n := 1<<16-wb, len(dst)&^7
 	dst, a, b = dst[:n:n], a[:n:n], b[:n:n]
-	for i := 0; i <= len(dst)-8; i += 8 {
+	for i := simd.Mix16(dst, a, b, uint32(wb), signed); i <= len(dst)-8; i += 8 {
 		x, y := binary.LittleEndian.Uint64(a[i:i+8])^flip, binary.LittleEndian.Uint64(b[i:i+8])^flip
 		even := x&low*wa + y&low*wb + half
 		odd := x>>16&low*wa + y>>16&low*wb + half

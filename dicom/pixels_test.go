@@ -13,6 +13,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/scanbench/scanbench/internal/simd"
 	"github.com/scanbench/scanbench/volume"
 )
 
@@ -100,7 +101,7 @@ func TestPixelFormats(t *testing.T) {
 func TestKeepBitsAgreesWithPlainShifts(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 2000 {
-		values := make([]uint16, random.IntN(20))
+		values := make([]uint16, random.IntN(60))
 		stored, signed := 1+random.IntN(16), random.IntN(2) == 0
 		high := stored - 1 + random.IntN(17-stored)
 		var want []uint16
@@ -112,9 +113,12 @@ func TestKeepBitsAgreesWithPlainShifts(t *testing.T) {
 				want = append(want, top>>(16-stored))
 			}
 		}
-		if keepBits(bytesOf(values), 2, stored, high, signed); !slices.Equal(values, want) {
-			t.Fatalf("%d bits up to %d, signed %v: got %x, want %x", stored, high, signed, values, want)
-		}
+		simd.EachPath(func() {
+			got := slices.Clone(values)
+			if keepBits(bytesOf(got), 2, stored, high, signed); !slices.Equal(got, want) {
+				t.Fatalf("%d bits up to %d, signed %v: got %x, want %x", stored, high, signed, got, want)
+			}
+		})
 	}
 }
 
@@ -127,12 +131,19 @@ func TestBlendAgreesWithFloatingPoint(t *testing.T) {
 func testBlend[T int16 | uint16 | uint8](t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for range 1000 {
-		n, weight := random.IntN(20), random.Float64()
-		a, b, got := make([]T, n), make([]T, n), make([]T, n)
+		n, weight := random.IntN(60), min(1, 1.1*random.Float64())
+		a, b := make([]T, n), make([]T, n)
 		for i := range a {
 			a[i], b[i] = T(random.Uint32()), T(random.Uint32())
 		}
-		blend(got, a, b, weight)
+		var got []T
+		simd.EachPath(func() {
+			portable := got
+			got = make([]T, n)
+			if blend(got, a, b, weight); portable != nil && !slices.Equal(got, portable) {
+				t.Fatalf("the kernel gave %v, and portable code %v", got, portable)
+			}
+		})
 		for i := range got {
 			// Half for rounding the result, and half for rounding the weight.
 			if want := (1-weight)*float64(a[i]) + weight*float64(b[i]); math.Abs(float64(got[i])-want) > 1 {

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/scanbench/scanbench/internal/simd"
 )
 
 // normalise clears the unused bits of samples that are just as the header
@@ -38,6 +40,9 @@ func keepBits(b []byte, width, stored, highBit int, signed bool) {
 	bits := 8 * width
 	if stored >= bits {
 		return
+	}
+	if width == 2 {
+		b = b[simd.Field16(b, highBit+1-stored, stored, signed):]
 	}
 	ones := uint64(math.MaxUint64) / (1<<bits - 1) // bit 0 of each value
 	mask, shift := ones*(1<<stored-1), uint(highBit+1-stored)&63

@@ -3,7 +3,6 @@ package encode
 import (
 	"cmp"
 	"encoding/binary"
-	"hash/adler32"
 	"math/bits"
 	"slices"
 )
@@ -46,12 +45,18 @@ func appendZlib(out, data []byte) []byte {
 		w = w.add(codes[b]).flush()
 	}
 	w = w.add(codes[endOfBlock]).add(code{0, 7}).flush() // up to a whole byte
-	return binary.BigEndian.AppendUint32(w.out[:w.at], adler32.Checksum(data))
+	return binary.BigEndian.AppendUint32(w.out[:w.at], adler32(data))
 }
 
 // zeroWords counts the words of zeros at the start of data, up to one run.
 func zeroWords(data []byte) int {
 	n := 0
+	for ; n < mostWords && len(data) >= 32; n, data = n+4, data[32:] {
+		le := binary.LittleEndian
+		if le.Uint64(data)|le.Uint64(data[8:])|le.Uint64(data[16:])|le.Uint64(data[24:]) != 0 {
+			break
+		}
+	}
 	for n < mostWords && len(data) >= 8 && binary.LittleEndian.Uint64(data) == 0 {
 		n, data = n+1, data[8:]
 	}

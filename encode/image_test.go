@@ -12,18 +12,24 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/scanbench/scanbench/internal/simd"
 )
 
 func inflatesTo(t *testing.T, data []byte) {
 	t.Helper()
-	r, err := zlib.NewReader(bytes.NewReader(appendZlib(nil, data)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got, err := io.ReadAll(r); err != nil || !bytes.Equal(got, data) {
-		t.Fatalf("%d bytes came back as %d, with error %v", len(data), len(got), err)
-	}
+	simd.EachPath(func() {
+		r, err := zlib.NewReader(bytes.NewReader(appendZlib(nil, data)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := io.ReadAll(r); err != nil || !bytes.Equal(got, data) {
+			t.Fatalf("%d bytes came back as %d, with error %v", len(data), len(got), err)
+		}
+	})
 }
+
+func TestZlibChecksumDoesNotOverflow(t *testing.T) { inflatesTo(t, bytes.Repeat([]byte{255}, 1<<20+5)) }
 
 func TestZlibRunsOfEveryLength(t *testing.T) {
 	for n := range 600 {
@@ -47,7 +53,9 @@ func FuzzZlib(f *testing.F) {
 	f.Fuzz(inflatesTo)
 }
 
-func TestPNGDecodesToTheSamePixels(t *testing.T) {
+func TestPNGDecodesToTheSamePixels(t *testing.T) { simd.EachPath(func() { checkPNGs(t) }) }
+
+func checkPNGs(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 60 {
 		bounds := image.Rect(0, 0, 2+random.IntN(70), 2+random.IntN(70))

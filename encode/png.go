@@ -7,6 +7,8 @@ import (
 	"image/draw"
 	"slices"
 	"sync"
+
+	"github.com/scanbench/scanbench/internal/simd"
 )
 
 // Constants of the PNG specification, sections 9.2 and 11.2.
@@ -50,6 +52,8 @@ func encodePNG(img image.Image) []byte {
 // at a time, with each byte's top bit set aside so that none borrows.
 func subtract(row, above []byte) {
 	const top = 0x8080_8080_8080_8080
+	done := simd.Subtract(row, above)
+	row, above = row[done:], above[done:]
 	for len(row) >= 8 && len(above) >= 8 {
 		a, b := binary.LittleEndian.Uint64(row), binary.LittleEndian.Uint64(above)
 		binary.LittleEndian.PutUint64(row, ((a|top)-(b&^top))^((a^^b)&top))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"image"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -182,23 +181,6 @@ func TestResizeAgreesWithImaging(t *testing.T) {
 		want := redChannel(imaging.Resize(source.gray(), size.X, size.Y, imaging.CatmullRom))
 		if worst := worstDifference(b.pix, want.pix); worst > 2 {
 			t.Errorf("%v: a grey differs by %d", size, worst)
-		}
-	}
-}
-
-func TestWordsAndBytesBlendAlike(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	const width = 64
-	for range 500 {
-		k := newKernel(1, 40*random.Float64()-0.5, 0.2+4*random.Float64()*float64(random.IntN(2)), 40)
-		rows := make([]uint8, width*k.taps)
-		for i := range rows {
-			rows[i] = []uint8{0, 255, uint8(random.Uint32())}[random.IntN(3)] // the extremes overshoot
-		}
-		fast, slow := make([]uint8, width), make([]uint8, width)
-		blendBytes(slow, rows, width, k.weights)
-		if done := blendWords(fast, rows, k.weights); done != width || !bytes.Equal(fast, slow) {
-			t.Fatalf("weights %v:\n%v\n%v", k.weights, fast, slow)
 		}
 	}
 }

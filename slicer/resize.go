@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/scanbench/scanbench/internal/simd"
 )
 
 // A raster is rows of 8-bit samples, with no gaps.
@@ -71,7 +73,10 @@ func (k *kernel) resize(dst, src *raster) {
 	dst.reshape(src.width, len(k.first))
 	for y, first := range k.first {
 		weights, rows, out := k.weights[y*k.taps:][:k.taps], src.pix[first*src.width:], dst.row(y)
-		done := blendWords(out, rows, weights)
+		done := simd.BlendRows(out, rows, weights)
+		if done == 0 {
+			done = blendWords(out, rows, weights)
+		}
 		blendBytes(out[done:], rows[done:], src.width, weights)
 	}
 }
@@ -135,6 +140,9 @@ func clampLanes(sums uint64) uint64 {
 func transpose(dst, src *raster) {
 	dst.reshape(src.height, src.width)
 	w, h := src.width, src.height
+	if simd.Transpose(dst.pix, src.pix, w, h) {
+		return
+	}
 	if w < 8 || h < 8 {
 		for i, grey := range src.pix {
 			dst.pix[i%w*h+i/w] = grey

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/scanbench/scanbench/internal/simd"
 	"github.com/scanbench/scanbench/volume"
 )
 
@@ -129,6 +130,10 @@ func (t tone) valid() bool { return t.high > t.low && t.high-t.low <= math.MaxFl
 func (t tone) apply(dst []uint8, values []float32) {
 	dst = dst[:len(values)]
 	if !t.shoulder {
+		if t.valid() {
+			done := simd.Window(dst, values, t.low, t.high-t.low)
+			dst, values = dst[done:], values[done:]
+		}
 		for i, x := range values {
 			switch {
 			case x >= t.high:
@@ -142,6 +147,8 @@ func (t tone) apply(dst []uint8, values []float32) {
 		return
 	}
 	table, scale := shoulderTable(), shoulderSteps/shoulderReach/(t.high-t.low)
+	done := simd.LookUp(dst, values, t.low, scale, table[:])
+	dst, values = dst[done:], values[done:]
 	for i, x := range values {
 		switch step := (x - t.low) * scale; {
 		case step >= shoulderSteps:
@@ -162,9 +169,10 @@ const (
 
 // shoulderTable is a straight line up to the knee that then nears white ever
 // more slowly, as film does. A lesion brighter than high keeps its texture.
-var shoulderTable = sync.OnceValue(func() *[shoulderSteps]uint8 {
-	table := new([shoulderSteps]uint8)
-	for i := range table {
+// White and padding follow, for simd.LookUp.
+var shoulderTable = sync.OnceValue(func() *[shoulderSteps + 4]uint8 {
+	table := &[shoulderSteps + 4]uint8{shoulderSteps: 255}
+	for i := range shoulderSteps {
 		grey := (float64(i) + 0.5) * shoulderReach / shoulderSteps
 		if over := (grey - shoulderKnee) / (1 - shoulderKnee); over > 0 {
 			root := math.Cbrt(1 + over*math.Sqrt(over))
