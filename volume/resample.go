@@ -133,7 +133,7 @@ func (s *sampling) real(value float32) float32 {
 	if value-value != 0 { // not finite
 		return s.outside
 	}
-	return s.slope*value + s.intercept
+	return float32(s.slope*value) + s.intercept
 }
 
 func (d stored[T]) nearest(dst []float32, from, to int, l *layout, start, step Vec, s *sampling) {
@@ -176,7 +176,7 @@ func (d stored[T]) alongAxis(dst []float32, l *layout, p Vec, axis, voxels int, 
 // interior is linear for points that have a voxel centre on every side.
 func (d stored[T]) interior(dst []float32, from, to int, l *layout, start, step Vec, s *sampling) {
 	di, dj, dk := l.stride[0], l.stride[1], l.stride[2]
-	for n := from; n < to; n++ {
+	for n := d.acceleratedInterior(dst, from, to, l, start, step, s); n < to; n++ {
 		t := float64(n)
 		x, y, z := start[0]+float64(t*step[0]), start[1]+float64(t*step[1]), start[2]+float64(t*step[2])
 		i, j, k := int(x), int(y), int(z)
@@ -224,4 +224,5 @@ func cell(x, last float64, stride int) (offset, next int, weight float32) {
 	return i * stride, stride, float32(x - float64(i))
 }
 
-func lerp(a, b, t float32) float32 { return a + t*(b-a) }
+// lerp forbids a fused multiply-add, so that every processor gives the same bits.
+func lerp(a, b, t float32) float32 { return a + float32(t*(b-a)) }

@@ -1,8 +1,12 @@
 package volume
 
 import (
+	"encoding/binary"
 	"iter"
 	"math"
+	"slices"
+
+	"github.com/scanbench/scanbench/internal/raw"
 )
 
 // Range returns the lowest and highest finite real-world values of the first
@@ -17,9 +21,9 @@ func (v *Volume) Range() (low, high float64) {
 func (v *Volume) NonFinite() int {
 	switch data := v.Data.(type) {
 	case []float32:
-		return nonFinite(data)
+		return nonFinite(data, 0x7f80_0000_7f80_0000)
 	case []float64:
-		return nonFinite(data)
+		return nonFinite(data, 0x7ff0_0000_0000_0000)
 	}
 	return 0
 }
@@ -66,12 +70,33 @@ func (d stored[T]) nextOther(from, step int, value float64) int {
 	return -1
 }
 
-func nonFinite[T float32 | float64](data []T) int {
+// nonFinite looks closely only at the stretches that hold such a value.
+// Exponents marks the bits of the exponents in eight bytes.
+func nonFinite[T float32 | float64](data []T, exponents uint64) int {
+	const stretch = 4096
 	n := 0
-	for _, x := range data {
-		if x-x != 0 {
-			n++
+	for part := range slices.Chunk(data, stretch) {
+		if len(part) == stretch && !anyFull(raw.Bytes(part), exponents) {
+			continue
+		}
+		for _, x := range part {
+			if x-x != 0 {
+				n++
+			}
 		}
 	}
 	return n
+}
+
+// anyFull reports whether any exponent is all ones: adding 1 then carries into the sign.
+func anyFull(b []byte, exponents uint64) bool {
+	le, ones, sums := binary.LittleEndian, exponents&^(exponents<<1), uint64(0)
+	for ; len(b) > 32; b = b[32:] {
+		sums |= (le.Uint64(b)&exponents + ones) | (le.Uint64(b[8:])&exponents + ones) |
+			(le.Uint64(b[16:])&exponents + ones) | (le.Uint64(b[24:])&exponents + ones)
+	}
+	for ; len(b) >= 8; b = b[8:] {
+		sums |= le.Uint64(b)&exponents + ones
+	}
+	return sums&(exponents+ones) != 0
 }

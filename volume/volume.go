@@ -97,7 +97,7 @@ func (v *Volume) At(i, j, k int) float64 {
 	first := (i + v.Size[0]*(j+v.Size[1]*k)) * channels
 	sum := 0.0
 	for c := range channels {
-		sum += v.voxels().at(first + c)
+		sum += v.stored(first + c)
 	}
 	return v.slope()*sum/float64(channels) + v.Intercept
 }

@@ -66,6 +66,23 @@ func (v *Volume) canonical() layout {
 	return l
 }
 
+// stored returns one value of Data. It spares the usual types the allocation that voxels makes.
+func (v *Volume) stored(index int) float64 {
+	switch data := v.Data.(type) {
+	case []uint8:
+		return float64(data[index])
+	case []int16:
+		return float64(data[index])
+	case []uint16:
+		return float64(data[index])
+	case []float32:
+		return float64(data[index])
+	case []float64:
+		return data[index]
+	}
+	return v.voxels().at(index)
+}
+
 func (d stored[T]) at(index int) float64 { return float64(d[index]) }
 
 func (d stored[T]) float32s(slope, intercept float64) []float32 {
