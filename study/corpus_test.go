@@ -56,7 +56,9 @@ func TestCorpusSequencesAreRecognisedOrUncertain(t *testing.T) {
 			}
 			stated++
 			// Each stated volume takes one scan, so that one right answer cannot count twice.
-			at := slices.IndexFunc(scans, func(s *study.Scan) bool { return string(s.Sequence) == want.Sequence && s.Confidence != study.Uncertain })
+			at := slices.IndexFunc(scans, func(s *study.Scan) bool {
+				return string(s.Sequence) == want.Sequence && s.Confidence != study.Uncertain
+			})
 			if at >= 0 {
 				recognised++
 			} else if at = slices.IndexFunc(scans, func(s *study.Scan) bool { return s.Confidence == study.Uncertain }); at < 0 {

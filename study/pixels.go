@@ -35,18 +35,27 @@ func scatter(n int) volume.Vec {
 	return volume.Vec{p[0] - math.Floor(p[0]), p[1] - math.Floor(p[1]), p[2] - math.Floor(p[2])}
 }
 
-func scatteredVoxel(v *volume.Volume, n int) (i, j, k int) {
-	p := scatter(n)
-	return int(p[0] * float64(v.Size[0])), int(p[1] * float64(v.Size[1])), int(p[2] * float64(v.Size[2]))
+// scatteredValues reads n voxels. With nothing in the loop that waits for a
+// value, many reads from memory are under way at once.
+func scatteredValues(v *volume.Volume, n int) (places [][3]int, values []float64) {
+	places, values = make([][3]int, n), make([]float64, n)
+	for i := range places {
+		p := scatter(i)
+		places[i] = [3]int{int(p[0] * float64(v.Size[0])), int(p[1] * float64(v.Size[1])), int(p[2] * float64(v.Size[2]))}
+	}
+	for i, p := range places {
+		values[i] = v.At(p[0], p[1], p[2])
+	}
+	return places, values
 }
 
 func takeSurvey(v *volume.Volume) survey {
 	s := survey{low: math.Inf(1), high: math.Inf(-1), whole: true}
 	levels := map[float64]bool{}
 	const one = 1.0 / surveySize
-	for n := range surveySize {
-		i, j, k := scatteredVoxel(v, n)
-		x := v.At(i, j, k)
+	places, values := scatteredValues(v, surveySize)
+	for n, x := range values {
+		i, j, k := places[n][0], places[n][1], places[n][2]
 		if x-x != 0 { // not finite: some tools write the background so
 			x = 0
 		}
@@ -192,17 +201,16 @@ func deepRange(v *volume.Volume) (low, high float32, ok bool) {
 // middle of its upper part. Measuring from the top keeps the neck out of it.
 func ventricleLevel(v *volume.Volume) (centre volume.Vec, ok bool) {
 	const depth = 60
-	values, mean := make([]float64, surveySize/2), 0.0
-	for n := range values {
-		values[n] = v.At(scatteredVoxel(v, n))
-		mean += values[n] / float64(len(values))
+	places, values := scatteredValues(v, surveySize/2)
+	mean := 0.0
+	for _, x := range values {
+		mean += x / float64(len(values))
 	}
 	var points []volume.Vec
 	var heights []float64
 	for n, x := range values {
 		if x > mean {
-			i, j, k := scatteredVoxel(v, n)
-			p := v.Affine.Apply(volume.Vec{float64(i), float64(j), float64(k)})
+			p := v.Affine.Apply(volume.Vec{float64(places[n][0]), float64(places[n][1]), float64(places[n][2])})
 			points, heights = append(points, p), append(heights, p[2])
 		}
 	}
