@@ -105,3 +105,14 @@ func Explain(path string, err error) error {
 	}
 	return &WriteError{path, err}
 }
+
+// WriteNew is Write for a file that people will edit, and so is never replaced.
+func WriteNew(path string, fill func(io.Writer) error) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s exists, and is never replaced; move it, or choose another name", path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return Explain(path, err)
+	}
+	return Write(path, fill)
+}
