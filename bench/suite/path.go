@@ -21,7 +21,13 @@ func (s *Suite) Path(name string) string {
 		}
 	}
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(s.path), path)
+		dir := filepath.Dir(s.path)
+		if strings.HasPrefix(name, "../") { // as the system reads it: out of where a link points
+			if link, err := filepath.EvalSymlinks(dir); err == nil {
+				dir = link
+			}
+		}
+		path = filepath.Join(dir, path)
 	}
 	if utf8.RuneCountInString(name) < len(name) {
 		return asStored(path)

@@ -41,6 +41,8 @@ reasoned about. It is a research tool, not a medical device.`,
 		findingsCommand(),
 	)
 	addGroup(root, "Cases",
+		initCommand(),
+		checkCommand(),
 		importCommand(),
 		prepareCommand(),
 	)
@@ -50,6 +52,7 @@ reasoned about. It is a research tool, not a medical device.`,
 		ablateCommand(),
 		scoreCommand(),
 		reportCommand(),
+		calibrateCommand(),
 		mergeCommand(),
 		promptsCommand(),
 	)
