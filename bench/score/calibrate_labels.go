@@ -113,7 +113,7 @@ func (l *label) parse(value any, decimalComma bool) (err error) {
 	if l.value, err = sheet.Number(text, decimalComma); err == nil || strings.ContainsAny(text, "0123456789") {
 		return err
 	}
-	yes, known := map[string]bool{"correct": true, "right": true, "incorrect": false, "wrong": false}[text]
+	yes, known := map[string]bool{"correct": true, "right": true, "incorrect": false, "wrong": false}[sheet.Fold(text)]
 	if !known {
 		// A cross means "ticked" in a form and "wrong" in marking.
 		if yes, err = sheet.Bool(text); err != nil || text == "x" {
@@ -156,7 +156,7 @@ func (r labelReader) arm(record *sheet.Record, l label) (perception.Arm, error) 
 	if err != nil {
 		return "", err
 	}
-	for _, name := range []string{sheet.Text(value), strings.ToLower(sheet.Text(value))} {
+	for _, name := range []string{sheet.Text(value), strings.ToLower(sheet.Text(value)), sheet.Fold(sheet.Text(value))} {
 		if _, found := r.replies[reply{l.id, perception.Arm(name), l.repeat}]; found {
 			return perception.Arm(name), nil
 		}

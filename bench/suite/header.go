@@ -115,7 +115,12 @@ func parseHeader(record *sheet.Record) header {
 			letters[folded] = i
 		}
 	}
+	// Where the whole header is in capitals, they say nothing about an entry's name.
+	capitals := !slices.ContainsFunc(h, func(c column) bool { return strings.ContainsFunc(c.name, unicode.IsLower) })
 	for i, c := range h {
+		if capitals {
+			h[i].key = strings.ToLower(c.key)
+		}
 		if c.alias && own[c.field] {
 			h[i] = extraColumn(c.name)
 		}

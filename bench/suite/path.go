@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/scanbench/scanbench/internal/sheet"
 )
 
 // Path returns where a path given in one of the suite's cases lies.
@@ -29,23 +29,23 @@ func (s *Suite) Path(name string) string {
 		}
 		path = filepath.Join(dir, path)
 	}
-	if utf8.RuneCountInString(name) < len(name) {
+	if utf8.RuneCountInString(name) < len(name) || strings.Contains(name, " ") {
 		return asStored(path)
 	}
 	return path
 }
 
-// asStored spells a path's accents as the disk does. macOS writes é as two
-// characters and most other systems as one, and Linux and Windows tell them apart.
+// asStored spells a path's accents and spaces as the disk does. macOS writes é as
+// two characters and most other systems as one, and Linux and Windows tell them apart.
 func asStored(path string) string {
-	dir, name := filepath.Dir(path), norm.NFC.String(filepath.Base(path))
+	dir, name := filepath.Dir(path), sheet.Clean(filepath.Base(path))
 	if _, err := os.Lstat(path); err == nil || dir == path {
 		return path
 	}
 	dir = asStored(dir)
 	entries, _ := os.ReadDir(dir) // opening the path reports a failure
 	for _, entry := range entries {
-		if norm.NFC.String(entry.Name()) == name {
+		if sheet.Clean(entry.Name()) == name {
 			return filepath.Join(dir, entry.Name())
 		}
 	}

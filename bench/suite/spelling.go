@@ -79,7 +79,7 @@ func split(text, marks string) (items []string) {
 	return items
 }
 
-// list returns the items of a JSON list, or of text with separators.
+// list returns the items of a JSON list, empty ones included, or of text with separators.
 func list(value any) ([]string, error) {
 	items, isList := value.([]any)
 	if !isList {
@@ -92,9 +92,7 @@ func list(value any) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if text != "" {
-			texts = append(texts, text)
-		}
+		texts = append(texts, text)
 	}
 	return texts, nil
 }

@@ -99,13 +99,14 @@ func (w *row) setLesion(part, text string) error {
 		}
 		return put(&w.Lesion.Side, strings.ToLower(text))
 	}
-	return fmt.Errorf("a lesion has a type, a side and a region, and no %.40q", part)
+	w.warn(w.Line, "lesion", fmt.Sprintf("%.40q is passed over; a lesion has a type, a side and a region", part))
+	return nil
 }
 
 // setRecord takes the health record: text, a structure, or one entry.
 func (w *row) setRecord(c column, value any) error {
 	if text, isText := value.(string); isText && c.key != "" {
-		value = typed(sheet.Plain(text, w.record.DecimalComma))
+		value = sheet.Plain(text, w.record.DecimalComma)
 	}
 	object, isObject := value.(map[string]any)
 	if c.key != "" {
@@ -130,7 +131,7 @@ func (w *row) setRecord(c column, value any) error {
 
 var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d*[1-9])?$`)
 
-// typed returns a cell as JSON would hold it, if that loses nothing.
+// typed returns text as JSON would hold it, if that loses nothing.
 func typed(text string) any {
 	switch {
 	case len(text) < 16 && plainNumber.MatchString(text):
@@ -145,7 +146,7 @@ func typed(text string) any {
 func canonical(value any) any {
 	switch value := value.(type) {
 	case string:
-		return sheet.Clean(value)
+		return typed(sheet.Clean(value))
 	case json.Number:
 		return json.Number(sheet.Text(value))
 	case []any:

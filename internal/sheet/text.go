@@ -16,13 +16,13 @@ func isSpace(r rune) bool { return unicode.IsSpace(r) || r == 0 || r == '\ufeff'
 
 func isBlank(text string) bool { return strings.TrimLeftFunc(text, isSpace) == "" }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+var plainSpace = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u202f", " ")
 
-// Clean takes out of text what saving it can change: the space around it, the
-// kind of line end, and whether accents are characters of their own.
+// Clean takes out of text what saving or pasting it can change: the space around
+// it, the kind of space and line end, and whether accents are characters of their own.
 func Clean(text string) string {
-	if text = strings.TrimFunc(text, isSpace); strings.Contains(text, "\r") {
-		text = lineEnds.Replace(text)
+	if text = strings.TrimFunc(text, isSpace); strings.Contains(text, "\r") || strings.Contains(text, "\u00a0") || strings.Contains(text, "\u202f") {
+		text = plainSpace.Replace(text)
 	}
 	return norm.NFC.String(text)
 }
@@ -64,7 +64,7 @@ var (
 
 // Plain is Text for a value of no known type, in the one spelling that every
 // way of saving it shares: 2 for 2.0, 61.5 for 6.15E+01 (and for 61,5 with
-// decimalComma), true for TRUE. Anything else, such as 007 or 1.10, is kept.
+// decimalComma), true for TRUE. Anything else, such as 007, 1.10 or 250,000, is kept.
 func Plain(value any, decimalComma bool) string {
 	text := Text(value)
 	switch {
@@ -74,7 +74,7 @@ func Plain(value any, decimalComma bool) string {
 	case text[0] > '9':
 	case wholeWithPoint.MatchString(text):
 		return text[:strings.IndexByte(text, '.')]
-	case scientific.MatchString(text), decimalComma && commaDecimal.MatchString(text):
+	case scientific.MatchString(text), decimalComma && commaDecimal.MatchString(text) && !threeDecimal.MatchString(text):
 		if number, err := Number(text, false); err == nil {
 			return formatNumber(number)
 		}
@@ -124,7 +124,7 @@ func Fault(text string) error {
 
 // Bool reads yes or no, in the spellings that people and spreadsheets use.
 func Bool(value any) (bool, error) {
-	switch text := Plain(value, true); strings.ToLower(text) {
+	switch text := Plain(value, true); strings.TrimSuffix(strings.ToLower(norm.NFKC.String(text)), ".") {
 	case "yes", "y", "true", "1", "x", "✓":
 		return true, nil
 	case "no", "n", "false", "0":
