@@ -15,6 +15,7 @@ import (
 type decoder struct {
 	t81.Stream
 	tables t81.Tables
+	groups groups // of the scan's table, if it is plain
 	dst    []uint16
 }
 
@@ -51,6 +52,13 @@ func (d *decoder) Scan(scan *t81.Scan) error {
 	case d.Restart%d.Width != 0: // H.1.1
 		return t81.Corrupt("a restart interval that is not whole rows")
 	}
+	if d.plain(scan) {
+		table, err := d.tables.DC(scan.Members[0].DC)
+		if err != nil {
+			return err
+		}
+		d.groups.build(table)
+	}
 	rows := d.Height
 	if d.Restart > 0 {
 		rows = d.Restart / d.Width
@@ -68,6 +76,9 @@ func (d *decoder) Scan(scan *t81.Scan) error {
 	return nil
 }
 
+// plain reports the usual scan: one component and predictor 1.
+func (d *decoder) plain(scan *t81.Scan) bool { return d.Components == 1 && scan.Start == 1 }
+
 // decodeInterval fills whole rows, which are predicted from no row before them.
 func (d *decoder) decodeInterval(rows []uint16, scan *t81.Scan) error {
 	bits, err := d.Interval()
@@ -81,19 +92,22 @@ func (d *decoder) decodeInterval(rows []uint16, scan *t81.Scan) error {
 		}
 	}
 	step, length := d.Components, d.Width*d.Components
+	first := uint16(1) << (d.Precision - scan.Low - 1) // the prediction for the first sample
 	for at := 0; at < len(rows); at += length {
 		row := rows[at : at+length]
-		if step == 1 {
-			err = readGrey(row, &bits, tables[0])
-		} else {
-			err = readInterleaved(row, step, &bits, scan.Members, &tables)
+		if d.plain(scan) {
+			if err := readGrey(row, &bits, tables[0], &d.groups, first); err != nil {
+				return err
+			}
+			first = row[0]
+			continue
 		}
-		if err != nil {
+		if err := readInterleaved(row, step, &bits, scan.Members, &tables); err != nil {
 			return err
 		}
 		for _, m := range scan.Members {
 			if at == 0 {
-				addLeft(row[m.Index:], step, 1<<(d.Precision-scan.Low-1))
+				addLeft(row[m.Index:], step, first)
 			} else {
 				predict(row[m.Index:], rows[at-length+m.Index:at], step, scan.Start)
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/scanbench/scanbench/dicom/internal/codec/internal/t81"
 )
 
-var decode codectest.Decoder = Decode
+var decode = codectest.Twins(Decode, &accelerated)
 
 // A coding is one way to write a picture.
 type coding struct {

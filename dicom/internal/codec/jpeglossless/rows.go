@@ -18,46 +18,20 @@ func readInterleaved(row []uint16, step int, bits *t81.Bits, members []t81.Membe
 	return bits.Err()
 }
 
-// readGrey is readInterleaved for a frame of one component.
-func readGrey(row []uint16, bits *t81.Bits, table *t81.Table) error {
-	for len(row) > 0 {
-		row = readQuickly(row, bits, table)
+// readGrey does the work of readInterleaved and addLeft at once, for a plain scan.
+func readGrey(row []uint16, bits *t81.Bits, table *t81.Table, quick *groups, left uint16) error {
+	for x := 0; x < len(row); x++ {
+		x, left = quick.read(row, x, bits, left)
 		word := bits.Peek()
 		c := table.Find(word)
 		if c == 0 {
 			return t81.ErrCode
 		}
-		row[0], row = uint16(c.Value(word)), row[1:]
+		left += uint16(c.Value(word))
+		row[x] = left
 		bits.At += c.Length()
 	}
 	return bits.Err()
-}
-
-// readQuickly reads differences three at a time, until their codes are not short
-// or overflow a window, and returns the rest of the row, which is never empty.
-// A loop without calls keeps its state in registers.
-func readQuickly(row []uint16, bits *t81.Bits, table *t81.Table) []uint16 {
-	data, at := bits.Data, bits.At
-	for ; len(row) > 3; row = row[3:] {
-		word := t81.Window(data, at)
-		c := table.Quick(word)
-		row[0] = uint16(c.Value(word))
-		length := c.Length()
-		word <<= c.Length()
-		c = table.Quick(word)
-		row[1] = uint16(c.Value(word))
-		length += c.Length()
-		word <<= c.Length()
-		c = table.Quick(word)
-		row[2] = uint16(c.Value(word))
-		length += c.Length()
-		if c == 0 || length > t81.WindowBits { // a code that is not found is met again
-			break
-		}
-		at += length
-	}
-	bits.At = at
-	return row
 }
 
 // addLeft turns differences into samples by predictor 1, given the prediction

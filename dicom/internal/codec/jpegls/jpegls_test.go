@@ -11,18 +11,7 @@ import (
 	"github.com/scanbench/scanbench/dicom/internal/codec/internal/t81"
 )
 
-// decode runs the portable code and the accelerated, and panics if they differ.
-var decode codectest.Decoder = func(dst []uint16, src []byte, shape codec.Shape) (codec.Info, error) {
-	twin, usual := slices.Clone(dst), accelerated
-	accelerated = false
-	_, twinErr := Decode(twin, src, shape)
-	accelerated = usual
-	info, err := Decode(dst, src, shape)
-	if fmt.Sprint(err) != fmt.Sprint(twinErr) || !slices.Equal(dst, twin) {
-		panic(fmt.Sprintf("portable and accelerated decoding differ: %v, %v", twinErr, err))
-	}
-	return info, err
-}
+var decode = codectest.Twins(Decode, &accelerated)
 
 const decompress = "dcmdjpls +px"
 

@@ -96,10 +96,7 @@ func (d *decoder) decodeRun(planes []plane, x int) (last int, ok bool) {
 	}
 	for i := range planes {
 		p := &planes[i]
-		run, value := p.line[x:min(end, stop)], p.line[x-1]
-		for j := range run {
-			run[j] = value
-		}
+		repeatFirst(p.line[x-1 : min(end, stop)])
 		if end < stop && !d.decodeInterruption(p, end, runOrder[*index], len(planes) == 1) {
 			return 0, false
 		}
@@ -109,6 +106,17 @@ func (d *decoder) decodeRun(planes []plane, x int) (last int, ok bool) {
 	}
 	*index = max(*index-1, 0)
 	return end, true
+}
+
+// repeatFirst fills run with its first value.
+func repeatFirst(run []uint16) {
+	value := run[0]
+	for ; len(run) >= 4; run = run[4:] {
+		run[0], run[1], run[2], run[3] = value, value, value, value
+	}
+	for i := range run {
+		run[i] = value
+	}
 }
 
 // decodeInterruption decodes the sample that ends a run (A.7.2). Planes that are
