@@ -89,7 +89,7 @@ func curveOf(factor string, variants []record.Variant) chart.Curve {
 
 // valuesOf returns "3, 256" for the variant "count=3,size=256".
 func valuesOf(v record.Variant) string {
-	name := "," + v.Name
+	name := "," + strings.ReplaceAll(v.Name, "=true", "") // a switch is named by itself
 	for factor := range strings.SplitSeq(v.Factor, ",") {
 		name = strings.Replace(name, ","+factor+"=", ", ", 1)
 	}

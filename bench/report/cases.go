@@ -10,7 +10,6 @@ import (
 
 	"github.com/scanbench/scanbench/bench/internal/protocol"
 	"github.com/scanbench/scanbench/bench/record"
-	"github.com/scanbench/scanbench/bench/report/internal/table"
 	"github.com/scanbench/scanbench/bench/suite"
 	"github.com/scanbench/scanbench/perception"
 )
@@ -28,10 +27,10 @@ type caseRow struct {
 // A caseSheet is what the page shows of a case. It names each field that it takes
 // from the record, so that the patient, and whatever is added later, stays out.
 type caseSheet struct {
-	Reason   string   `json:"reason"`
-	Caveats  []string `json:"caveats,omitempty"`
-	Facts    []fact   `json:"facts,omitempty"`
-	Findings []fact   `json:"findings,omitempty"`
+	Reason  string   `json:"reason"`
+	Caveats []string `json:"caveats,omitempty"`
+	Given   []fact   `json:"given,omitempty"` // what every arm is told
+	Truth   []fact   `json:"truth,omitempty"` // the answer, and the findings
 
 	Galleries []gallery    `json:"galleries,omitempty"`
 	Arms      []armReplies `json:"arms,omitempty"`
@@ -53,37 +52,6 @@ type fact [2]string
 // facts drops those that have no value.
 func facts(all ...fact) []fact {
 	return slices.DeleteFunc(all, func(f fact) bool { return f[1] == "" })
-}
-
-type picture struct {
-	File    string `json:"file"`
-	Width   int    `json:"width"`
-	Height  int    `json:"height"`
-	Outline int    `json:"outline,omitempty"` // in Texts
-}
-
-// A slide is a picture in the place where one arm was sent it.
-type slide struct {
-	Picture int `json:"picture"`
-	Label   int `json:"label,omitempty"`  // in Texts
-	Reason  int `json:"reason,omitempty"` // in Texts: why the slice was chosen
-	Turn    int `json:"turn,omitempty"`
-}
-
-// A gallery is the images of one arm.
-type gallery struct {
-	Arm    perception.Arm `json:"arm"`
-	Slides []slide        `json:"slides"`
-	Sent   bool           `json:"sent"` // the journal has a call with them
-	Audit  *audit         `json:"audit,omitempty"`
-}
-
-type audit struct {
-	Capture string     `json:"capture"`
-	Missed  bool       `json:"missed"`
-	Best    int        `json:"best"` // the slide that shows the largest lesion, from 1; 0 for none
-	Lesions [][]string `json:"lesions"`
-	More    int        `json:"more,omitempty"` // smaller lesions that are not listed
 }
 
 func taskOf(c *suite.Case) string { return string(cmp.Or(c.Task, suite.TaskDiagnosis)) }
@@ -123,29 +91,40 @@ func sheetOf(c scoredCase, settings *record.Settings) *caseSheet {
 		c.Case = c.Redact()
 	}
 	s := &caseSheet{
-		Reason: withoutFolders(c.Attribution.Reason), Caveats: caveatsOf(c),
+		Reason: withoutFolders(c.Attribution.Reason), Caveats: caveatsOf(c), Given: givenOf(c.Case), Truth: truthOf(c.Case),
 		Texts: []string{""}, textAt: map[string]int{"": 0}, pictureAt: map[string]int{}, calls: latest(c.calls),
+	}
+	s.addGalleries(c)
+	s.addProbes(c)
+	s.addArms(c)
+	return s
+}
+
+func givenOf(c *suite.Case) []fact {
+	all := []fact{{"History", c.History}, {"Record", protocol.RecordText(c.EHR)}, {"Tests", c.Tests}}
+	for i, turn := range c.Turns {
+		all = append(all, fact{fmt.Sprint("Turn ", i+1), turn.Text})
 	}
 	var options []string
 	for _, letter := range slices.Sorted(maps.Keys(c.Options)) {
 		options = append(options, letter+". "+c.Options[letter])
 	}
-	s.Facts = facts(fact{"History", c.History}, fact{"Record", protocol.RecordText(c.EHR)}, fact{"Tests", c.Tests})
-	source := "Findings, as given"
+	return facts(append(all, fact{"Question", c.Question}, fact{"Options", strings.Join(options, "\n")})...)
+}
+
+func truthOf(c *suite.Case) []fact {
+	gold, source := goldOf(c), "Findings, as given"
+	if len(c.Accept) > 0 {
+		gold += " (or " + strings.Join(c.Accept, "; ") + ")"
+	}
 	if c.Prepared.FindingsSource == suite.FindingsFromMask {
 		source = "Findings, made from the mask"
 	}
-	s.Findings = facts(fact{source, c.Findings})
+	all := []fact{{"Gold answer", gold}, {source, c.Findings}}
 	for i, turn := range c.Turns {
-		s.Facts = append(s.Facts, facts(fact{fmt.Sprint("Turn ", i+1), turn.Text})...)
-		s.Findings = append(s.Findings, facts(fact{fmt.Sprint("Findings of turn ", i+1), turn.Findings})...)
+		all = append(all, fact{fmt.Sprint("Findings of turn ", i+1), turn.Findings})
 	}
-	s.Facts = append(s.Facts, facts(fact{"Question", c.Question}, fact{"Options", strings.Join(options, "\n")},
-		fact{"Gold answer", goldOf(c.Case)}, fact{"Also accepted", strings.Join(c.Accept, "; ")}, fact{"Reference rationale", c.Rationale})...)
-	s.addGalleries(c)
-	s.addProbes(c)
-	s.addArms(c)
-	return s
+	return facts(append(all, fact{"Reference rationale", c.Rationale})...)
 }
 
 func caveatsOf(c scoredCase) (all []string) {
@@ -154,7 +133,7 @@ func caveatsOf(c scoredCase) (all []string) {
 		all = append(all, "The verdict rests on one repeat, so it is provisional.")
 	}
 	if a.Excluded != "" {
-		all = append(all, "The split leaves out cases "+cmp.Or(exclusions[a.Excluded], spaced(a.Excluded))+", as this is.")
+		all = append(all, "The split leaves it out, like all cases "+cmp.Or(exclusions[a.Excluded], spaced(a.Excluded))+".")
 	}
 	if a.Redacted {
 		all = append(all, "Redacted from the findings before they were sent: "+strings.Join(a.Leaks, ", ")+".")
@@ -167,39 +146,6 @@ func caveatsOf(c scoredCase) (all []string) {
 	return all
 }
 
-// addGalleries adds the images of each arm that was asked, once.
-func (s *caseSheet) addGalleries(c scoredCase) {
-	for _, result := range c.Results {
-		arm := result.Arm.Evidence().Images
-		view := c.Prepared.Views[arm]
-		if len(view.Pictures) == 0 || slices.ContainsFunc(s.Galleries, func(g gallery) bool { return g.Arm == arm }) {
-			continue
-		}
-		sent := slices.ContainsFunc(s.calls, func(call record.Call) bool {
-			return call.Arm.Evidence().Images == arm && slices.Contains(call.Sent, record.Part{Image: view.Pictures[0].File})
-		})
-		s.Galleries = append(s.Galleries, gallery{arm, s.slides(view.Pictures), sent, auditOf(view.Audit)})
-	}
-}
-
-func (s *caseSheet) slides(pictures []suite.Picture) []slide {
-	slides := make([]slide, len(pictures))
-	for i, p := range pictures {
-		at, known := s.pictureAt[p.File]
-		if !known {
-			at, s.Pictures = len(s.Pictures), append(s.Pictures, picture{File: p.File, Width: p.Width, Height: p.Height})
-			s.pictureAt[p.File] = at
-		}
-		if p.Outline != "" {
-			s.Pictures[at].Outline = s.text(p.Outline)
-		}
-		if slides[i] = (slide{Picture: at, Label: s.text(p.Label), Turn: p.Turn}); len(p.Panels) > 0 {
-			slides[i].Reason = s.text(p.Panels[0].Reason)
-		}
-	}
-	return slides
-}
-
 // text returns the place of a text in Texts, where 0 is the empty one.
 func (s *caseSheet) text(text string) int {
 	at, known := s.textAt[text]
@@ -208,24 +154,6 @@ func (s *caseSheet) text(text string) int {
 		s.textAt[text] = at
 	}
 	return at
-}
-
-// auditOf returns nil where there is no lesion to miss.
-func auditOf(a *perception.Audit) *audit {
-	const listed = 5
-	if a == nil || len(a.Lesions) == 0 {
-		return nil
-	}
-	shown := &audit{Capture: table.Percent.Of(a.Capture).Main(), Missed: a.Missed(), Best: a.Lesions[0].Image, More: max(0, len(a.Lesions)-listed)}
-	for _, lesion := range a.Lesions[:len(a.Lesions)-shown.More] {
-		row := []string{"none", table.Percent.Of(lesion.Capture).Main(), "–", "–", "–", "–"}
-		if lesion.Image > 0 {
-			row[0], row[2], row[3] = strconv.Itoa(lesion.Image), table.Count.Round(lesion.AreaMM2), table.Int(lesion.Pixels).Main()
-			row[4], row[5] = table.Typeset(table.Decimal.Round(lesion.Contrast)), table.Percent.Of(lesion.Saturation).Main()
-		}
-		shown.Lesions = append(shown.Lesions, row)
-	}
-	return shown
 }
 
 // clip cuts text to about limit bytes.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/report/internal/table"
@@ -115,7 +116,7 @@ func gradesOf(r record.Result) []fact {
 		all = append(all, fact{"bertscore f1", table.Decimal.Round(*r.BERTScoreF1)})
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
-		all = append(all, fact{spaced(name), metricKind(name).Of(r.Metrics[name]).Main()})
+		all = append(all, fact{spaced(name), strings.TrimSuffix(metricKind(name).Of(r.Metrics[name]).Main(), ".000")})
 	}
 	return append(all, facts(fact{"no valid verdict on", spaced(listed(r.Ungraded))})...)
 }

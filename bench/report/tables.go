@@ -79,7 +79,7 @@ func waterfall(s perception.Split) []chart.Step {
 		return nil
 	}
 	steps := []chart.Step{
-		{Label: "Score", Note: "right with the images", Cell: table.Percent.Figure(s.Image)},
+		{Label: "Score", Note: "on " + counted(s.N, "attributed case"), Cell: table.Percent.Figure(s.Image)},
 		{Label: "Selection", Note: "repaired by better slices", Cell: term(s.Selection)},
 		{Label: "Perception", Note: "repaired by the findings", Cell: term(s.Perception)},
 		{Label: "Reasoning", Note: "wrong with the findings", Cell: term(s.Reasoning)},

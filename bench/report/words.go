@@ -36,7 +36,7 @@ var verdictNotes = map[perception.Verdict]string{
 	perception.Misled:     "Right only without the images",
 	perception.Leaked:     "The findings give the answer away",
 	perception.Unstable:   "The repeats tie",
-	perception.Unknown:    "Failed, undecided or not replayed",
+	perception.Unknown:    "Unscored, undecided or not replayed",
 }
 
 // exclusions completes "cases ..." for each reason to leave one out of the split.
@@ -119,10 +119,12 @@ func splitSentence(s perception.Split) string {
 			clauses = append(clauses, unchanged)
 		}
 	}
-	clause(s.Selection.Value, "are repaired by better slices", "more are lost on the mask's slices", "")
-	clause(s.Perception.Value, "are repaired by the findings", "more are lost when findings replace the images", "none is repaired by the findings")
+	clause(s.Selection.Value, "are repaired by better slices", "are added by the mask's slices", "")
+	clause(s.Perception.Value, "are repaired by the findings", "are added when findings replace the images", "none is repaired by the findings")
 	clause(s.Reasoning.Value, "remain with the findings in hand", "", "none remains")
 	switch {
+	case s.Image.Value < 1 && min(s.Selection.Value, s.Perception.Value) < 0:
+		return fmt.Sprintf("The error starts at %s points: %s.", points(1-s.Image.Value), listed(clauses))
 	case s.Image.Value < 1:
 		return fmt.Sprintf("Of %s points of error, %s.", points(1-s.Image.Value), listed(clauses))
 	case s.Reasoning.Value > 0:

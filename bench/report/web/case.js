@@ -1,7 +1,10 @@
 // One case: its verdict, images, findings and replies. The shape of a sheet is
 // caseSheet in cases.go.
 
-const mark = (tone) => h("i", { className: `mark ${tone}` });
+const matchNames = { yes: "right", no: "wrong", undecided: "undecided", none: "not scored" };
+
+// A verdict's mark has its name beside it; a match's may stand alone.
+const mark = (tone) => h("i", { className: `mark ${tone}`, ...(tone in matchNames && { role: "img", title: matchNames[tone] }) });
 
 const factList = (facts) => facts?.length > 0 && h("dl.facts", facts.map(([name, value]) => h("div", h("dt", name), h("dd", value))));
 
@@ -9,13 +12,7 @@ const armName = (arm) => arm.replace(/^variant:/, "");
 
 const facetName = (facet) => facet.replace(/^tag:/, "");
 
-function matchChip(match) {
-  return h("span.chip", mark(match ?? "none"), { yes: "right", no: "wrong", undecided: "undecided" }[match] ?? "not scored");
-}
-
-function outcomeChip({ status, match }) {
-  return status === "ok" ? matchChip(match) : h("span.chip", mark(match ? "no" : "none"), status);
-}
+const outcomeChip = ({ status, match = "none" }) => h("span.chip", mark(match), status === "ok" ? matchNames[match] : status);
 
 function drawCase(entry, move) {
   const { id, verdict, facets, sheet } = entry;
@@ -28,8 +25,9 @@ function drawCase(entry, move) {
         h("button", { onclick: () => move(1), ariaLabel: "Next case" }, "›"))),
     h("div", { className: `why ${verdict}` },
       h("p", h("strong", mark(verdict), verdict), " ", sheet.reason),
+      h("p.outcomes", sheet.arms?.map(({ arm, replies }) => h("span", replies.map(({ match }) => mark(match ?? "none")), armName(arm)))),
       sheet.caveats?.map((caveat) => h("p.fine", caveat))),
-    h("div.pair", factList(sheet.facts), factList(sheet.findings)),
+    h("div.pair", factList(sheet.given), factList(sheet.truth)),
     sheet.galleries && galleries.draw(sheet),
     sheet.arms && h("section", h("h4", "Replies"), h("div.replies", sheet.arms.map((arm) => drawArm(entry, arm)))),
     sheet.probes && drawProbes(sheet),
@@ -52,7 +50,7 @@ const galleries = {
       const pictures = thumbnails(sheet, slides, true);
       pictures[audit?.best - 1]?.classList.add("best");
       section.replaceChildren(...[
-        h("div.toolbar", h("h4", sent ? "Images sent" : "Images"), h("span.tabs", tabs), hasOutline(sheet, slides) && outlineSwitch()),
+        h("div.toolbar", h("h4", sent ? "Images sent" : "Images"), (tabs.length > 1 || sheet.arms[0].arm !== "image") && h("span.tabs", tabs), hasOutline(sheet, slides) && outlineSwitch()),
         !sent && h("p.fine", "The journal has no call with these images."),
         imageMode === "previews" && h("p.fine", "These are previews, not the exact bytes."),
         h(slides.length > 4 ? "div.slides" : "div.slides.few", pictures),

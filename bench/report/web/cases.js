@@ -21,11 +21,11 @@ class Entry {
   // text is what a search reads: the case and the replies, but not our prompts.
   get text() {
     if (this.#text === undefined) {
-      const { facts = [], findings = [], arms = [], texts } = this.#sheet ?? JSON.parse(this.#element.textContent);
+      const { given = [], truth = [], arms = [], texts } = this.#sheet ?? JSON.parse(this.#element.textContent);
       const replies = arms.flatMap((arm) => arm.replies);
       const said = new Set(replies.flatMap(({ answers = [], rationale, talk = [] }) => [...answers, rationale, ...talk.map(({ reply }) => reply)]));
       this.#text = [
-        this.id, Object.values(this.facets), [...facts, ...findings].map(([, value]) => value),
+        this.id, Object.values(this.facets), [...given, ...truth].map(([, value]) => value),
         [...said].map((text) => texts[text]), replies.map(({ status, error }) => [status !== "ok" ? status : "", error]),
       ].flat(3).join("\n").toLowerCase();
     }
@@ -169,13 +169,13 @@ function onKey(event) {
   }
   const grade = (label) => () => document.querySelector(`#case .reply:first-child .grading [value=${label}]`)?.click();
   const step = (by) => () => viewer.step(by);
-  const { top, bottom } = byId("case").getBoundingClientRect();
-  const inView = top < innerHeight && bottom > 0; // a stray key must not grade what is off the screen
+  const { top, bottom } = byId("cases").getBoundingClientRect();
+  const inView = top < innerHeight / 2 && bottom > innerHeight / 2; // a stray key must not grade what is off the screen
   const action = (viewer.dialog.open
     ? { o: toggleOutline, j: step(1), k: step(-1), ArrowRight: step(1), ArrowLeft: step(-1) }
     : {
         o: toggleOutline, j: () => move(1), k: () => move(-1), "/": () => byId("search").focus(),
-        ...(inView && { a: galleries.next, y: grade("yes"), n: grade("no") }),
+        ...(inView && { a: galleries.next, y: grade("yes"), n: grade("no"), ArrowRight: () => move(1), ArrowLeft: () => move(-1) }),
       })[event.key];
   if (action) {
     event.preventDefault();
