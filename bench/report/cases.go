@@ -75,7 +75,7 @@ func rowOf(c scoredCase) caseRow {
 		row.Facets["level"] = strconv.Itoa(c.Level)
 	}
 	for name, value := range c.Tags {
-		row.Facets["tag:"+name] = clip(value, room)
+		row.Facets["tag:"+name] = withoutFolders(value)
 	}
 	if len(c.Results) > 0 {
 		first := c.Results[0]

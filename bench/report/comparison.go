@@ -199,12 +199,13 @@ func partingsTable(c *score.Comparison, dir string, limit int) *table.Table {
 }
 
 // linkTo returns the link from the folder dir to a run's own page. It is empty
-// where it would give away more of a path than the run's folder and its parent.
+// unless the two lie near each other, since a longer link would give a path away.
 func linkTo(dir, run string) string {
 	from, fromErr := filepath.Abs(dir)
 	to, toErr := filepath.Abs(run)
 	path, err := filepath.Rel(from, to)
-	if path = filepath.ToSlash(path); errors.Join(fromErr, toErr, err) != nil || strings.Count(strings.ReplaceAll(path, "../", ""), "/") > 1 {
+	path = filepath.ToSlash(path)
+	if down := strings.TrimPrefix(path, "../"); errors.Join(fromErr, toErr, err) != nil || strings.HasPrefix(down, "../") || strings.Count(down, "/") > 1 {
 		return ""
 	}
 	return (&url.URL{Path: path + "/" + pageFile}).String()

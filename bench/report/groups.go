@@ -27,9 +27,9 @@ func groupLabels(g record.Group) []table.Cell {
 	if !isTag {
 		by = spaced(by)
 	}
-	value := table.Text(g.Value)
+	value := table.Text(withoutFolders(g.Value))
 	if isTag || by == "level" || by == "task" { // the page filters its cases by these
-		value.Link = fragment(g.By, g.Value)
+		value.Link = fragment(g.By, value.Text)
 	}
 	return []table.Cell{table.Text(by), value}
 }

@@ -177,8 +177,8 @@ func alerts(s *record.Summary) (all []string) {
 }
 
 // folders matches the folders of an absolute path: in quotes, where they may
-// hold spaces, and otherwise at the start of a word or of a pipeline's command.
-var folders = regexp.MustCompile(`(["'])(?:[A-Za-z]:|~)?[/\\][^"'\n]*[/\\]|(^|[\s=(]|exec/)(?:[A-Za-z]:|~)?[/\\](?:[^\s"']*[/\\])`)
+// hold spaces, and otherwise at the start of a word or after a spec's provider.
+var folders = regexp.MustCompile(`(["'])(?:[A-Za-z]:|~)?[/\\][^"'\n]*[/\\]|(^|[\s=(\[,:]|\w/)(?:[A-Za-z]:|~)?(?:/|\\\\?)(?:[^\s"'/\\][^\s"']*[/\\])`)
 
 // withoutFolders cuts each absolute path in text down to its last name, since a
 // report is sent to other people.
