@@ -3,6 +3,7 @@ package summary
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -25,6 +26,7 @@ type Builder struct {
 	values   map[string]int // how many values each grouping has
 
 	badCases     int
+	synthetic    int // cases with the tag source: synthetic
 	failureModes map[string]int
 	judgeScores  [2][]float64
 	probes       probeTally
@@ -71,6 +73,9 @@ func (b *Builder) Add(c *suite.Case, results []record.Result, probes []record.Pr
 	}
 	line.Excluded = r.asTrial().Exclusion(perception.Oracle)
 	b.rows = append(b.rows, r)
+	if c.Tags["source"] == "synthetic" {
+		b.synthetic++
+	}
 	b.group(c, r)
 	b.noteJudges(results)
 	b.probes.add(r.patient, probes)
@@ -129,6 +134,9 @@ func (b *Builder) Summary(s *record.Summary) {
 		rows, s.Axis = breadth, "breadth"
 	case len(breadth) > 0:
 		s.Axes = []record.Group{summariseGroup(groupKey{"axis", "depth"}, depth), summariseGroup(groupKey{"axis", "breadth"}, breadth)}
+	}
+	if b.synthetic > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("%d of %d cases are synthetic, and say nothing of real patients.", b.synthetic, len(b.rows)))
 	}
 	s.BadCases, s.Repeats = b.badCases, b.settings.Repeats
 	s.Arms, s.Attribution = summariseArms(rows), b.attribution(rows)
