@@ -1,6 +1,8 @@
 package suite
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/scanbench/scanbench/internal/limits"
 	"github.com/scanbench/scanbench/internal/sheet"
 )
 
@@ -74,7 +77,14 @@ func (s *Suite) Cases() iter.Seq2[*Case, error] {
 func (s *Suite) rows() iter.Seq2[*row, error] {
 	return func(yield func(*row, error) bool) {
 		r := newReader(s.path)
+		taken, done := r.ownLines(yield)
+		if done {
+			return
+		}
 		for record, err := range sheet.Read(s.path, sheet.Options{Known: isColumn}) {
+			if err == nil && record.Line <= taken {
+				continue
+			}
 			var next *row
 			if err == nil {
 				if next, err = r.read(record); err != nil {
@@ -100,6 +110,33 @@ func newReader(file string) *reader {
 	return &reader{file: file, lines: map[string]int{}, warned: map[string]bool{}}
 }
 
+// ownLines yields the cases at the start of the file that are as Prepare wrote
+// them, in half the time that read takes. It leaves any other line, and every
+// fault, to read. It returns how many lines it took, and whether the walk is over.
+func (r *reader) ownLines(yield func(*row, error) bool) (taken int, done bool) {
+	file, err := os.Open(r.file)
+	if err != nil {
+		return 0, false
+	}
+	defer file.Close()
+	in, start := bufio.NewReader(file), fmt.Appendf(nil, `{"format":%d,`, Format)
+	if head, _ := in.Peek(len(start)); !bytes.Equal(head, start) {
+		return 0, false
+	}
+	lines := bufio.NewScanner(in)
+	lines.Buffer(make([]byte, 0, min(limits.Line.Max(), 1<<16)), int(limits.Line.Max()))
+	for ; lines.Scan(); taken++ {
+		w := &row{Case: &Case{Line: taken + 1}, reader: r}
+		if json.Unmarshal(lines.Bytes(), w.Case) != nil || w.Prepared == nil || w.Format != Format || w.ID == "" {
+			return taken, false
+		}
+		if !yield(r.register(w), nil) {
+			return taken, true
+		}
+	}
+	return taken, lines.Err() == nil
+}
+
 func (r *reader) read(record *sheet.Record) (*row, error) {
 	w := &row{Case: &Case{Line: record.Line}, reader: r, record: record}
 	switch format, prepared := formatOf(record); {
@@ -117,6 +154,11 @@ func (r *reader) read(record *sheet.Record) (*row, error) {
 			return nil, err
 		}
 	}
+	return r.register(w), nil
+}
+
+// register holds a case's id against later ones.
+func (r *reader) register(w *row) *row {
 	if first, taken := r.lines[w.ID]; taken {
 		w.fault("id", fmt.Errorf("%q is also the id in %s; give each case its own", w.ID, place(r.file, first)))
 	} else if w.ID != "" {
@@ -125,7 +167,7 @@ func (r *reader) read(record *sheet.Record) (*row, error) {
 	for _, fault := range w.faults {
 		fault.Case = w.ID
 	}
-	return w, nil
+	return w
 }
 
 // formatOf reads the two members that scanbench itself writes. Any other

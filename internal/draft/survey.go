@@ -169,7 +169,7 @@ func (s *survey) divide(one *study.Study, archive bool) (visits []*visit) {
 		parts[key].files = append(parts[key].files, scan.Files...)
 	}
 	if len(visits) == 1 {
-		visits[0].masks = masks
+		visits[0].masks, visits[0].name = masks, one.Name
 	} else if !archive {
 		s.strays = append(s.strays, masks...)
 	}
@@ -244,7 +244,12 @@ func ownPath(v *visit, top string, users map[string]int) string {
 
 // identify opens a visit's path as a run will, to see whether it needs a selector there.
 func (s *survey) identify(ctx context.Context, v *visit) error {
-	v.name = stem(v.scan)
+	// A study of one file is named as its neighbours are: p2, not p2_t1.
+	name := stem(v.scan)
+	if short := asWritten(v.name, path.Base(name)); v.scan == v.files[0] && short != "" && strings.HasPrefix(path.Base(name), short) {
+		name = path.Join(path.Dir(name), short)
+	}
+	v.name = name
 	found := s.shared[v.scan]
 	if found == nil {
 		var err error

@@ -42,7 +42,7 @@ type xmlCell struct {
 	Type    string   `xml:"t,attr"`
 	Style   int      `xml:"s,attr"`
 	Formula *string  `xml:"f"`
-	Value   string   `xml:"v"`
+	Value   *string  `xml:"v"`
 	Inline  richText `xml:"is"`
 }
 
@@ -124,31 +124,32 @@ func columnOf(place string) int {
 }
 
 func (b *workbook) text(cell xmlCell) (string, error) {
+	value := *cmp.Or(cell.Value, new(""))
 	switch {
 	case cell.Type == "inlineStr":
 		return cell.Inline.String(), nil
-	case cell.Value == "" && cell.Formula != nil && cell.Type != "str":
+	case value == "" && cell.Formula != nil && (cell.Type != "str" || cell.Value == nil): // else its result is ""
 		return notCalculated, nil
-	case cell.Value == "":
+	case value == "":
 		return "", nil
 	case cell.Type == "s":
-		index, err := strconv.Atoi(strings.TrimSpace(cell.Value))
+		index, err := strconv.Atoi(strings.TrimSpace(value))
 		if err != nil || index < 0 || index >= len(b.shared) {
-			return "", fmt.Errorf("there is no shared text %.20q", cell.Value)
+			return "", fmt.Errorf("there is no shared text %.20q", value)
 		}
 		return b.shared[index], nil
 	case cell.Type == "b":
-		return strconv.FormatBool(cell.Value == "1" || cell.Value == "true"), nil
+		return strconv.FormatBool(value == "1" || value == "true"), nil
 	case cell.Type == "d":
-		return strings.TrimSuffix(strings.TrimSuffix(cell.Value, "Z"), "T00:00:00"), nil
+		return strings.TrimSuffix(strings.TrimSuffix(value, "Z"), "T00:00:00"), nil
 	case cell.Type == "" || cell.Type == "n":
 		var format numberFormat
 		if cell.Style >= 0 && cell.Style < len(b.formats) {
 			format = b.formats[cell.Style]
 		}
-		return format.show(cell.Value, b.from1904), nil
+		return format.show(value, b.from1904), nil
 	}
-	return unescape(cell.Value), nil
+	return unescape(value), nil
 }
 
 var mergeTag = regexp.MustCompile(`^(?:\w+:)?mergeCell\s[^>]*ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"`)
