@@ -132,6 +132,7 @@ func FuzzConfig(f *testing.F) {
 	must(f, err)
 	f.Add(sound)
 	f.Fuzz(func(t *testing.T, data []byte) {
+		must(t, os.Remove(config)) // overwriting would wait for the disk
 		must(t, os.WriteFile(config, data, 0o666))
 		if scorer, err := Load(t.Context(), dir, Options{}); err == nil {
 			if got, err := scorer.Score(t.Context(), tinyTexts[3], "a <pad>"); err == nil && !(max(got.Precision, got.Recall) < 1.001) {

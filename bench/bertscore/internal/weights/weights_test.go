@@ -22,6 +22,7 @@ func one(dtype, shape, offsets, data string) string {
 // read returns the named tensors, one after the other.
 func read(dir, content string, shape []int, names ...string) (values []float32, err error) {
 	path := filepath.Join(dir, "model.safetensors")
+	defer os.Remove(path) //nolint:errcheck // only for speed: overwriting a file waits for the disk
 	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
 		return nil, err
 	}
