@@ -107,11 +107,12 @@ func (a Affine) Inverse() (Affine, bool) {
 // first, so no voxel axis is used twice.
 func (a Affine) Axes() (axis [3]int, reversed [3]bool) {
 	var worldUsed, voxelUsed [3]bool
+	units := [3]Vec{a.Column(0).Unit(), a.Column(1).Unit(), a.Column(2).Unit()}
 	for range 3 {
 		best, world, voxel := math.Inf(-1), 0, 0
 		for w := range 3 {
 			for v := range 3 {
-				cosine := math.Abs(a.Column(v).Unit()[w])
+				cosine := math.Abs(units[v][w])
 				if !worldUsed[w] && !voxelUsed[v] && !(cosine <= best) {
 					best, world, voxel = cosine, w, v
 				}

@@ -13,6 +13,7 @@ import (
 type row struct {
 	start, step Vec
 	corners     [8]int // from a cell's first voxel, with the first axis varying fastest
+	ahead       [4]int // to the four lines of memory that the next row's cell will need
 	stride      [3]int32
 	first       int32
 	low, high   int32 // the first voxels whose cells can be read, four bytes at least at a time
@@ -39,6 +40,12 @@ func (d stored[T]) acceleratedInterior(dst []float32, from, to int, l *layout, s
 		r.low, r.high = r.low-min(r.stride[a], 0), r.high-max(r.stride[a], 0)
 		for c := range 1 << a {
 			r.corners[c+1<<a] = r.corners[c] + stride*size
+		}
+	}
+	lines := r.ahead[:0]
+	for c, corner := range r.corners {
+		if c>>l.fastest&1 == 0 {
+			lines = append(lines, corner+s.nextRow*size)
 		}
 	}
 	if !isFloat {

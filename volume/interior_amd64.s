@@ -87,6 +87,19 @@ GLOBL counting<>(SB), RODATA, $8
 	LERP(Y1, Y2, Y12);    \
 	LERP(Y0, Y1, Y13)
 
+// PREFETCH may name any address: it cannot fault.
+#define PREFETCH(line) \
+	MOVQ       (row_ahead+8*line)(DI), SI; \
+	ADDQ       DX, SI;                     \
+	PREFETCHT0 (SI)(R8*1);                 \
+	PREFETCHT0 (SI)(R9*1);                 \
+	PREFETCHT0 (SI)(R10*1);                \
+	PREFETCHT0 (SI)(R11*1);                \
+	PREFETCHT0 (SI)(R12*1);                \
+	PREFETCHT0 (SI)(R13*1);                \
+	PREFETCHT0 (SI)(R14*1);                \
+	PREFETCHT0 (SI)(BX*1)
+
 #define TWO_OFFSETS(a, b) \
 	MOVQ a, b;  \
 	MOVL a, a;  \
@@ -132,6 +145,10 @@ block:
 	TWO_OFFSETS(R10, R11)
 	TWO_OFFSETS(R12, R13)
 	TWO_OFFSETS(R14, BX)
+	PREFETCH(0)
+	PREFETCH(1)
+	PREFETCH(2)
+	PREFETCH(3)
 	CMPL         row_mask(DI), $0
 	JNE          integers
 	CMPB         row_double(DI), $0

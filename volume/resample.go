@@ -18,6 +18,7 @@ type sampling struct {
 	method           Interpolation
 	slope, intercept float32
 	outside          float32
+	nextRow          int // roughly how far on in Data it lies
 }
 
 // Sample fills dst, which has grid.Len() elements, with the real-world values
@@ -28,7 +29,10 @@ func (v *Volume) Sample(dst []float32, grid Grid, method Interpolation, outside 
 	l := v.canonical()
 	toVoxel, _ := l.Affine.Inverse()
 	m := toVoxel.Mul(grid.Affine)
-	s := sampling{method, float32(v.slope()), float32(v.Intercept), outside}
+	s := sampling{method, float32(v.slope()), float32(v.Intercept), outside, 0}
+	for a, stride := range l.stride {
+		s.nextRow += int(math.Round(m[a][1])) * stride
+	}
 	data, width := v.voxels(), grid.Size[0]
 	if width < 1 {
 		return

@@ -45,6 +45,7 @@ type layout struct {
 	Grid
 	first    int // index in Data of voxel (0, 0, 0)
 	stride   [3]int
+	fastest  int // the axis of the shortest stride
 	channels int
 }
 
@@ -56,6 +57,9 @@ func (v *Volume) canonical() layout {
 	var corner Vec
 	for w, a := range axis {
 		l.Size[w], l.stride[w], steps[w] = v.Size[a], strides[a], v.Affine.Column(a)
+		if a == 0 {
+			l.fastest = w
+		}
 		if reversed[w] {
 			corner[a] = float64(v.Size[a] - 1)
 			l.first += (v.Size[a] - 1) * strides[a]
