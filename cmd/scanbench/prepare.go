@@ -32,9 +32,14 @@ requests from it as from the raw cases.`,
 				return err
 			}
 			display := progress.New(cmd.ErrOrStderr())
+			relax := collectEarly()
+			defer relax()
 			manifest, err := cases.Prepare(cmd.Context(), flags.out, opts,
 				func(problem *suite.Problem) { printFault(display, problem) },
-				func(done, total int) { display.Set("preparing", done, total, "") })
+				func(done, total int) {
+					relax() // with more cases than one, speed matters more
+					display.Set("preparing", done, total, "")
+				})
 			if display.Close(); err != nil {
 				return err
 			}

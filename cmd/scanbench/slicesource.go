@@ -41,6 +41,7 @@ func (f *sliceSource) validate() error {
 
 // slices reads the study and renders it within a budget.
 func (f *sliceSource) slices(cmd *cobra.Command, path string, provider encode.Provider, params encode.Params, budget encode.Limits) ([]slicer.Slice, error) {
+	defer collectEarly()()
 	st, err := study.Open(cmd.Context(), path, &f.study.options)
 	if err != nil {
 		return nil, err
