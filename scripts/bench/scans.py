@@ -101,8 +101,9 @@ def codecs(scratch: Path) -> None:
 def memory(scratch: Path) -> None:
     """Print each study's peak memory beside twice its stored voxels plus 60 MB."""
     print("\n| Study | Stored voxels | Peak of `slices` | Peak of `convert` | Bound |\n|---|---|---|---|---|")
-    for study in (PHILIPS, CT, *(DATA / "lesions" / name for name in ("d01", "d06", "d09"))):
-        execute([BINARY, "convert", study, "--format", "nii", "--out", "out"], scratch)
-        stored = sum(f.stat().st_size for f in (scratch / "out").glob("*.nii") if "mask" not in f.name) / 2**20
+    for study in (PHILIPS, CT, *(DATA / "lesions" / name for name in ("d01", "d03", "d09"))):
+        # Frames are as stored, while a tilted CT grows when it is made a volume.
+        execute([BINARY, "convert", study, "--frames", "--out", "out"], scratch)
+        stored = sum(f.stat().st_size for f in (scratch / "out").glob("*.npy") if "mask" not in f.name) / 2**20
         peaks = [execute([BINARY, verb, study, "--out", "out"], scratch).peak_mb for verb in ("slices", "convert")]
         print(f"| {study.name} | {stored:.0f} MB | {peaks[0]:.0f} MB | {peaks[1]:.0f} MB | {2 * stored + 60:.0f} MB |")
