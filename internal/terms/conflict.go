@@ -49,7 +49,10 @@ func (c comparison) siteClash(answer []token) string {
 		}
 	}
 	strays := func(t token) bool { return isOrgan(t) && !has(c.gold.words(extra), t.word) }
-	if !slices.ContainsFunc(answer, strays) || !slices.ContainsFunc(slices.Concat(answer, gold), ofClass(bodySite)) {
+	nested := func(a token) bool {
+		return slices.ContainsFunc(gold, func(g token) bool { return organs[a.word] == g.word || organs[g.word] == a.word })
+	}
+	if !slices.ContainsFunc(answer, strays) || slices.ContainsFunc(answer, nested) || !slices.ContainsFunc(slices.Concat(answer, gold), ofClass(bodySite)) {
 		return ""
 	}
 	return clash(c.answer.words(extra), gold, isOrgan)
@@ -57,6 +60,15 @@ func (c comparison) siteClash(answer []token) string {
 
 // Sites that hold many others, and so conflict with none.
 var regions = set("head", "neck", "chest", "thoracic", "abdomen", "pelvis", "limb", "bowel", "lobe", "cortex", "spine", "gland", "bone", "skull", "skin", "soft tissue")
+
+// organs gives the organ that a site is a part of.
+var organs = map[string]string{
+	"atrium": "heart", "myocardium": "heart", "pericardium": "heart", "bronchus": "lung", "endometrium": "uterus", "cervix": "uterus",
+	"retina": "eye", "cornea": "eye", "conjunctiva": "eye", "iris": "eye", "uvea": "eye", "lacrimal": "orbit", "cecum": "colon", "rectum": "colon",
+	"tongue": "mouth", "palate": "mouth", "gingiva": "mouth", "lip": "mouth", "mandible": "jaw", "maxilla": "jaw", "parotid": "salivary",
+	"submandibular": "salivary", "nose": "sinonasal", "glottis": "larynx", "epiglottis": "larynx", "testis": "scrotum", "ampulla": "duodenum",
+	"finger": "hand", "thumb": "hand", "heel": "foot", "calf": "leg", "thigh": "leg", "forearm": "arm", "mastoid": "ear", "ovary": "adnexa",
+}
 
 func ofClass(c class) func(token) bool { return func(t token) bool { return t.class == c } }
 
@@ -68,11 +80,13 @@ func clash(answer, gold []token, on func(token) bool) string {
 	return answer[a].word + " differs from " + gold[g].word
 }
 
-// negated returns a word of b alone that a has only after "non".
+// negated returns a word of b alone that a has only after "non" or "un".
 func negated(a, b []token) string {
 	for _, t := range a {
-		if word, ok := strings.CutPrefix(t.word, "non"); ok && has(b, word) && !has(a, word) && !has(b, t.word) {
-			return word
+		for _, prefix := range []string{"non", "un"} {
+			if word, ok := strings.CutPrefix(t.word, prefix); ok && has(b, word) && !has(a, word) && !has(b, t.word) {
+				return word
+			}
 		}
 	}
 	return ""

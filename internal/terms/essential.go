@@ -1,9 +1,6 @@
 package terms
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // essentials returns the clauses of the gold that an answer must cover, and the
 // words of the causes that it may leave out but must not replace.
@@ -17,7 +14,7 @@ func (c comparison) essentials() (kept []clause, causes []token) {
 	}
 	led := clauses[0].isDiagnosis(c.Vocabulary)
 	diagnosed := slices.ContainsFunc(clauses, func(cl clause) bool { return cl.role <= cause && cl.isSpecific(c.Vocabulary) })
-	for _, cl := range clauses {
+	for i, cl := range clauses {
 		specific := cl.isSpecific(c.Vocabulary)
 		switch {
 		case cl.aside && cl.role == main && len(kept) > 0 && c.renames(cl):
@@ -28,12 +25,14 @@ func (c comparison) essentials() (kept []clause, causes []token) {
 			}
 		case cl.aside && len(kept) > 0, cl.role == extra && (led || diagnosed):
 			continue
-		case cl.role == cause && specific && clauses[0].isSpecific(c.Vocabulary) && !c.answer.givesCause():
+		case cl.role == cause && specific && clauses[0].isSpecific(c.Vocabulary) && c.allowsCause(cl):
 			continue
 		case cl.role == cause && !specific && (led || diagnosed):
 			causes = append(causes, cl.words...)
 			continue
 		case cl.role == main && led && len(kept) > 0 && !cl.option && !cl.isDiagnosis(c.Vocabulary) && len(cl.hits) > 0:
+			continue
+		case cl.added && led && i > 0 && cl.continuesPlace(clauses[i-1]):
 			continue
 		case cl.role == main && diagnosed && !specific && (len(cl.hits) > 0 || !slices.ContainsFunc(cl.words, endsLikeDisease)):
 			continue
@@ -45,6 +44,21 @@ func (c comparison) essentials() (kept []clause, causes []token) {
 
 func (s statement) givesCause() bool {
 	return slices.ContainsFunc(s.clauses, func(cl clause) bool { return cl.role == cause && cl.substantial() })
+}
+
+// allowsCause reports whether the answer gives no cause, or a part of the gold's.
+func (c comparison) allowsCause(gold clause) bool {
+	return !c.answer.givesCause() || slices.ContainsFunc(c.answer.clauses, func(cl clause) bool {
+		broader := func(h hit) bool {
+			return slices.ContainsFunc(gold.hits, func(g hit) bool { return c.related(g.id, h.id) })
+		}
+		return cl.role == cause && slices.ContainsFunc(cl.hits, broader)
+	})
+}
+
+// continuesPlace reports whether a clause is the B of "xanthoma of A and B".
+func (c clause) continuesPlace(before clause) bool {
+	return len(before.words) > 0 && before.words[len(before.words)-1].placed && len(c.hits) == 0 && !slices.ContainsFunc(c.words, soundsLikeDisease)
 }
 
 // renames reports whether a bracket in the gold holds a diagnosis that is no
@@ -75,29 +89,4 @@ func tellingWords(words []token) int {
 		}
 	}
 	return n
-}
-
-var positions = []string{"peri", "para", "retro", "intra", "extra", "infra", "supra", "juxta", "antero", "postero", "dorso", "ventro"}
-
-// isPosition reports whether a word that the table may lack says where something lies.
-func isPosition(word string) bool {
-	return (strings.HasSuffix(word, "al") || strings.HasSuffix(word, "ar")) &&
-		slices.ContainsFunc(positions, func(p string) bool { return strings.HasPrefix(word, p) })
-}
-
-// needed reports whether a word beside a name changes which disease is meant.
-// A site does so only for a family: any organ can have an abscess.
-func (v *Vocabulary) needed(t token, cl clause) bool {
-	switch {
-	case t.bracketed:
-		return false
-	case t.class.isSite():
-		return !cl.isDiagnosis(v) && (t.class == bodySite || len(cl.hits) == 0)
-	case t.class == plain && (t.placed || isPosition(t.word)):
-		cl.words = slices.DeleteFunc(slices.Clone(cl.words), func(t token) bool { return t.placed || isPosition(t.word) })
-		return !t.detail && !cl.isSpecific(v) && tellingWords(cl.words) < 2
-	case t.class == plain:
-		return !t.detail && (!cl.isSpecific(v) || !t.agent && cl.role == main)
-	}
-	return t.class.telling()
 }

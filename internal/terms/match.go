@@ -124,7 +124,8 @@ func (v *Vocabulary) withinAny(a id, others []id) bool {
 // has reports whether words hold the word, as a noun or as an adjective.
 func has(words []token, word string) bool {
 	return slices.ContainsFunc(words, func(t token) bool {
-		return t.word == word || len(word) > 4 && strings.HasPrefix(t.word, word[:5]) && root(t.word) == root(word)
+		return t.word == word || len(word) > 4 && strings.HasPrefix(t.word, word[:5]) &&
+			(root(t.word) == root(word) || len(word) > correctable && oneSlip(t.word, word))
 	})
 }
 

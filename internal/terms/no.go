@@ -22,10 +22,21 @@ func (c comparison) difference() string {
 	}
 	answer, answerKnown := c.subject(c.answer, false)
 	gold, goldKnown := c.subject(c.gold, true)
-	if answer == "" || gold == "" || !answerKnown && !goldKnown {
+	if answer == "" || gold == "" || !goldKnown && (!answerKnown || !c.surelyAnother()) {
 		return ""
 	}
 	return answer + " is not " + gold
+}
+
+// surelyAnother reports whether a gold that the table lacks can hardly be another
+// name for the answer's disease. Only in neurology is the table full enough to say so
+// outright.
+func (c comparison) surelyAnother() bool {
+	neural := func(a id) bool { return a < c.neural || c.inBrain(a) }
+	eponymous := func(cl clause) bool { return cl.role == main && has(cl.words, "disease") && isProper(cl.words[0]) }
+	return slices.ContainsFunc(c.answer.diseases(cause), neural) ||
+		slices.ContainsFunc(c.answer.clauses, c.isTumour) != slices.ContainsFunc(c.gold.clauses, c.isTumour) ||
+		slices.ContainsFunc(c.answer.clauses, eponymous) && slices.ContainsFunc(c.gold.clauses, eponymous)
 }
 
 // denial finds a gold disease that the answer denies and nowhere allows.

@@ -32,7 +32,7 @@ func (s *splitter) close() {
 		s.open.aside = len(s.outer) > 0
 		s.said = s.said || s.open.asserted() && s.open.substantial()
 		s.done = append(s.done, s.open)
-		s.open, s.cued = clause{role: s.open.role}, false
+		s.open, s.cued = clause{role: s.open.role, cue: s.open.cue}, false
 	}
 }
 
@@ -56,8 +56,9 @@ func (s *splitter) divide(t token) {
 		if *now == main {
 			*now = cause
 		}
+		s.open.cue = t.word
 	case extraCue:
-		*now = max(*now, extra)
+		*now, s.open.cue = max(*now, extra), t.word
 	case andCue:
 		s.open.added = true
 	case orCue:
@@ -112,7 +113,7 @@ func (s *splitter) punctuate(mark string) {
 		}
 	case ".":
 		s.settle()
-		if *now = main; s.said {
+		if *now, s.open.cue = main, ""; s.said {
 			*now, s.open.sentence = extra, true
 		}
 	}

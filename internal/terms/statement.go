@@ -1,9 +1,6 @@
 package terms
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // A role is what a clause does in a statement.
 type role uint8
@@ -20,29 +17,38 @@ type clause struct {
 	words    []token
 	hits     []hit
 	role     role
-	aside    bool // in brackets
-	option   bool // one of several alternatives
-	sentence bool // it opens a later sentence
-	added    bool // it follows "and"
-	tail     bool // only a comma or a bracket parts it from the clause before
+	cue      string // the cause or extra cue that it follows, if any
+	aside    bool   // in brackets
+	option   bool   // one of several alternatives
+	sentence bool   // it opens a later sentence
+	added    bool   // it follows "and"
+	tail     bool   // only a comma or a bracket parts it from the clause before
 }
 
 func (c clause) asserted() bool { return c.role <= extra }
 
-// rest returns the words that are no part of a known name.
-func (c clause) rest() []token {
+// named marks the words that are part of a known name.
+func (c clause) named() uint64 {
 	var named uint64
 	for _, h := range c.hits {
 		named |= h.words
 	}
-	var rest []token
+	return named
+}
+
+// at returns the words that are marked.
+func (c clause) at(marks uint64) []token {
+	var words []token
 	for i, t := range c.words {
-		if named&(1<<i) == 0 {
-			rest = append(rest, t)
+		if marks&(1<<i) != 0 {
+			words = append(words, t)
 		}
 	}
-	return rest
+	return words
 }
+
+// rest returns the words that are no part of a known name.
+func (c clause) rest() []token { return c.at(^c.named()) }
 
 // substantial reports whether a clause says more than "a large mass".
 func (c clause) substantial() bool {
@@ -106,6 +112,9 @@ func (v *Vocabulary) read(text string, context []id) statement {
 		}
 		s.clauses = append(s.clauses, c)
 	}
+	for _, c := range s.clauses {
+		v.markCircumstances(c)
+	}
 	s.promote()
 	if s.findsNothing() {
 		s.clauses = append(s.clauses, clause{hits: []hit{{id: v.normal}}})
@@ -151,7 +160,7 @@ var diseaseEndings = []string{
 func soundsLikeDisease(t token) bool { return t.word == "disease" || endsLikeDisease(t) }
 
 func endsLikeDisease(t token) bool {
-	return t.class == plain && slices.ContainsFunc(diseaseEndings, func(e string) bool { return strings.HasSuffix(t.word, e) })
+	return t.class == plain && hasEnding(t.word, diseaseEndings...)
 }
 
 // promote makes the first clause that says something the main one, as in "a mass

@@ -15,6 +15,7 @@ type token struct {
 	raw       string // as written
 	gloss     string // the abbreviation that the text defines for it and its neighbours
 	class     class
+	about     circumstance
 	hyphen    bool // a hyphen ties it to the token before
 	agent     bool // it gives a cause: "radiation" in "radiation-induced"
 	placed    bool // it follows "of" or "in": "the tongue" in "schwannoma of the tongue"
@@ -166,7 +167,9 @@ func stem(word string) string {
 		}
 	}
 	for _, pair := range spelling {
-		word = strings.ReplaceAll(word, pair[0], pair[1])
+		for strings.Contains(word, pair[0]) { // twice in "gastro-oesophageal"
+			word = strings.ReplaceAll(word, pair[0], pair[1])
+		}
 	}
 	return word
 }

@@ -20,7 +20,7 @@ import (
 )
 
 // rules goes into Hash. Raise it with any change of code that alters a verdict.
-const rules = "1"
+const rules = "2"
 
 //go:embed table/*.txt
 var table embed.FS
@@ -28,17 +28,18 @@ var table embed.FS
 // A Vocabulary is a set of diseases. It is never changed once made, so it is
 // safe for concurrent use.
 type Vocabulary struct {
-	lexicon       lexicon
-	concepts      []concept
-	names         map[string]*name     // by their sorted words
-	index         map[string][]string  // keys of names, each under one of its words
-	abbreviations map[string][]reading // by their lower-case form
-	unbroken      trie[struct{}]       // names that hold a cue: "dementia with Lewy bodies"
-	longWords     map[string]bool      // those of every name
-	spellings     map[string][]string  // the table's long words, by their first letters
-	own           id                   // the number of the table's diseases; an ontology's follow them
-	normal        id
-	hash          string
+	lexicon        lexicon
+	concepts       []concept
+	names          map[string]*name     // by their sorted words
+	index          map[string][]string  // keys of names, each under one of its words
+	abbreviations  map[string][]reading // by their lower-case form
+	unbroken       trie[struct{}]       // names that hold a cue: "dementia with Lewy bodies"
+	longWords      map[string]bool      // those of every name
+	spellings      map[string][]string  // the table's long words, by their first letters
+	own            id                   // the number of the table's diseases; an ontology's follow them
+	neural         id                   // the number of those from table/neuro.txt, which come first
+	normal, tumour id
+	hash           string
 }
 
 // An id is an index into Vocabulary.concepts.
@@ -102,10 +103,9 @@ func parseTable(files fs.FS) (v *Vocabulary, broken []string) {
 		return text
 	}
 	v.lexicon = parseLexicon(read("table/words.txt"))
-	var links []link
-	for _, path := range []string{"table/neuro.txt", "table/general.txt"} {
-		links = append(links, v.addDiseases(read(path))...)
-	}
+	links := v.addDiseases(read("table/neuro.txt"))
+	v.neural = id(len(v.concepts))
+	links = append(links, v.addDiseases(read("table/general.txt"))...)
 	labels := make(map[string]id, len(v.concepts))
 	for i, c := range v.concepts {
 		labels[c.label] = id(i)
@@ -124,7 +124,7 @@ func parseTable(files fs.FS) (v *Vocabulary, broken []string) {
 		v.spellings[w[:sureLetters]] = append(v.spellings[w[:sureLetters]], w)
 	}
 	v.own = id(len(v.concepts))
-	v.normal, v.hash = labels["normal"], hex.EncodeToString(sum.Sum(nil))
+	v.normal, v.tumour, v.hash = labels["normal"], labels["tumour"], hex.EncodeToString(sum.Sum(nil))
 	return v, broken
 }
 

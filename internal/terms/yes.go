@@ -18,8 +18,10 @@ func (c comparison) shortfall() string {
 	if rival := c.rival(); rival != "" {
 		return "the answer also names " + rival
 	}
-	_, why := c.conflict()
-	return why
+	if _, why := c.conflict(); why != "" {
+		return why
+	}
+	return c.replaced()
 }
 
 // claimed returns the answer without its alternatives, unless they all agree
@@ -81,7 +83,8 @@ func (c comparison) missingWords(answer statement) string {
 // lacks says what an answer's diseases and words miss of one gold clause.
 func (c comparison) lacks(cl clause, named []id, words []token) string {
 	for _, h := range cl.hits {
-		if slices.ContainsFunc(named, func(a id) bool { return c.within(a, h.id) }) || c.spelledOut(h, cl, named, words) {
+		if slices.ContainsFunc(named, func(a id) bool { return c.within(a, h.id) }) || c.spelledOut(h, cl, named, words) ||
+			c.incidentalHit(h, cl) || c.identified(h, cl, named, words) {
 			continue
 		}
 		for _, a := range c.narrowest(named) {
@@ -92,13 +95,56 @@ func (c comparison) lacks(cl clause, named []id, words []token) string {
 		return "the answer does not name " + c.label(h.id)
 	}
 	lacking := slices.DeleteFunc(cl.rest(), func(t token) bool {
-		return !c.needed(t, cl) || has(words, t.word) || c.abbreviates(t, cl, words) || joins(cl.words, t.word, words)
+		return !c.needed(t, cl) || has(words, t.word) || c.abbreviates(t, cl, words) || joins(cl.words, t.word, words) ||
+			c.implied(t, cl, named, words)
 	})
 	if len(lacking) > 1 || len(lacking) == 1 && !c.spare(lacking[0], cl, words) {
 		return fmt.Sprintf("the answer lacks %q", lacking[0].word)
 	}
 	if len(cl.hits) == 0 && len(cl.words) == 1 && slices.ContainsFunc(named, func(a id) bool { return has(c.concepts[a].words, cl.words[0].word) }) {
 		return fmt.Sprintf("%q is only a part of the answer's name", cl.words[0].word)
+	}
+	return ""
+}
+
+// identified reports whether the answer has all that tells the gold from the rest of
+// its family, and only words the family more loosely: an infection for a sepsis.
+func (c comparison) identified(h hit, cl clause, named []id, words []token) bool {
+	own := slices.DeleteFunc(cl.rest(), func(t token) bool { return !t.class.telling() || t.detail })
+	return c.concepts[h.id].vague && len(own) >= 2 && c.relatedToAny(h.id, named) &&
+		!slices.ContainsFunc(own, func(t token) bool { return !has(words, t.word) })
+}
+
+// implied reports whether the answer says in another way what a word of the gold does.
+func (c comparison) implied(t token, cl clause, named []id, words []token) bool {
+	// "Drug-induced" stands for any one drug, where the disease has a name.
+	if t.agent && t.class == plain && t.about == defining && slices.ContainsFunc(words, isTreatment) {
+		return len(cl.hits) > 0 || slices.ContainsFunc(cl.words, endsLikeDisease)
+	}
+	if !endsLikeDisease(t) {
+		return false
+	}
+	// A disease's family is no news: Goodpasture syndrome is a nephritis.
+	inFamily := func(a id) bool {
+		return slices.ContainsFunc(c.concepts[a].words, func(w token) bool { return strings.HasSuffix(w.word, t.word) })
+	}
+	if cl.isSpecific(c.Vocabulary) || tellingWords(cl.words) >= 3 {
+		stem := organStem(t.word)
+		return slices.ContainsFunc(named, func(a id) bool { return c.anyAbove(a, inFamily) }) ||
+			stem != "" && slices.ContainsFunc(words, func(w token) bool { return organStem(w.word) == stem })
+	}
+	return false
+}
+
+func isTreatment(t token) bool { return t.agent && hasEnding(t.word, "drug", "therapy", "inhibitor") }
+
+// organStem returns "nephr" for nephritis, nephrosis and nephropathy, which a long
+// name uses alike.
+func organStem(word string) string {
+	for _, ending := range []string{"itis", "osis", "opathy"} {
+		if stem, ok := strings.CutSuffix(word, ending); ok {
+			return stem
+		}
 	}
 	return ""
 }
@@ -158,7 +204,10 @@ func (c comparison) rival() string {
 	wanted, words := c.gold.diseases(extra), c.gold.words(extra)
 	inMain := c.missing(statement{clauses: slices.DeleteFunc(slices.Clone(c.answer.clauses), func(cl clause) bool { return cl.role != cause })}) != ""
 	for i, cl := range c.answer.clauses {
-		if competes := cl.role == main && inMain && !c.answer.isComorbidity(i) || cl.role == extra && cl.option; !competes {
+		if competes := cl.role == main && inMain && !c.answer.isComorbidity(i) || cl.role == extra && cl.option && (cl.cue == "" || cl.cue == "with"); !competes {
+			continue
+		}
+		if cl.role == main && c.underlies(i) {
 			continue
 		}
 		for _, h := range cl.hits {
@@ -167,11 +216,26 @@ func (c comparison) rival() string {
 			}
 		}
 		if len(cl.hits) == 0 && !cl.aside && slices.ContainsFunc(cl.words, soundsLikeDisease) &&
-			!slices.ContainsFunc(cl.words, func(t token) bool { return t.class.telling() && has(words, t.word) }) && cl.substantial() {
+			!slices.ContainsFunc(cl.words, func(t token) bool { return t.class.telling() && has(words, t.word) }) && cl.substantial() && !c.renamedAsGold(i) {
 			return joinWords(cl.words)
 		}
 	}
 	return ""
+}
+
+// underlies reports whether clause i is the A of "A with B", where B is the gold and
+// is a lesion or a complication, not a disease of its own.
+func (c comparison) underlies(i int) bool {
+	rest := c.answer.clauses[i+1:]
+	effects := slices.DeleteFunc(slices.Clone(rest), func(cl clause) bool { return cl.cue != "with" && cl.cue != "causing" || cl.option })
+	return i == 0 && len(c.specific(c.gold.diseases(cause))) == 0 && !slices.ContainsFunc(c.gold.clauses, c.isTumour) &&
+		len(effects) > 0 && c.missing(statement{clauses: effects}) == ""
+}
+
+// renamedAsGold reports whether the bracket after clause i holds the gold.
+func (c comparison) renamedAsGold(i int) bool {
+	next := c.answer.clauses[i+1:]
+	return len(next) > 0 && next[0].aside && !next[0].option && c.missing(statement{clauses: next[:1]}) == ""
 }
 
 // isComorbidity reports whether clause i is the B of "A and B", and no longer list.
