@@ -1,6 +1,8 @@
 package terms
 
 import (
+	"math/bits"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,6 +18,7 @@ const (
 	species                       // the second word of "Nocardia farcinica"
 	scale                         // "Cognard type 3"
 	state                         // "incarcerated", "dopamine-secreting", "postpartum"
+	form                          // of a disease that bears a name: "atypical" Kawasaki disease
 	sequel                        // all from "encasing" in "meningioma encasing the carotid"
 )
 
@@ -24,51 +27,71 @@ var structures = set("nerve", "artery", "vein", "tendon", "ligament", "muscle", 
 // markCircumstances marks the words of a clause whose diseases have been found.
 func (v *Vocabulary) markCircumstances(cl clause) {
 	words, named := cl.words, cl.named()
-	set := func(i int, c circumstance) {
-		if i >= 0 && words[i].about == defining && !endsLikeDisease(words[i]) {
+	free := func(i int) bool { return i >= 0 && named&(1<<i) == 0 }
+	note := func(i int, c circumstance) {
+		if words[i].about == defining && !endsLikeDisease(words[i]) {
 			words[i].about = c
 		}
 	}
-	tumour := v.isTumour(cl) // its participles name subtypes: "dedifferentiated"
+	tumour := v.isTumour(cl) // its participles name subtypes: "dedifferentiated", "ACTH-secreting"
+	var before token
 	for i, t := range words {
-		var before token
-		if i > 0 {
-			before = words[i-1]
-		}
-		free := named&(1<<i) == 0
-		followsName := i > 0 && (named&(1<<(i-1)) != 0 || soundsLikeDisease(before))
+		followsName := i > 0 && (!free(i-1) || soundsLikeDisease(before))
 		switch {
-		case t.hyphen && (t.class == status || isParticiple(t) && free):
-			set(i-1, state)
-			set(i, state)
-		case before.about == sequel, free && followsName && isParticiple(t) && !slices.ContainsFunc(words[i:], soundsLikeDisease) && named>>i == 0:
+		case t.hyphen && isParticiple(t) && tumour && !t.detail:
+		case t.hyphen && i > 0 && (t.class == status || isParticiple(t) && free(i)):
+			if before.class == plain && isSymbol(before.raw) && free(i-1) {
+				note(i-1, marker)
+			}
+			if t.class == status && free(i-2) && isProper(words[i-2]) {
+				note(i-2, state) // "Philadelphia chromosome-positive"
+			}
+			note(i-1, state)
+			note(i, state)
+		case before.about == sequel, followsName && isParticiple(t) && named>>i == 0 && !slices.ContainsFunc(words[i:], soundsLikeDisease):
 			words[i].about = sequel
 		case structures[t.word]:
-			set(i, structure)
-			if named&(1<<i>>1) == 0 && !t.opensPlace(before) {
-				set(i-1, structure)
+			if free(i-1) && (before.placed || !t.placed) {
+				note(i-1, structure)
 			}
-		case !free:
+			note(i, structure)
+		case !free(i):
 		case (t.class == subtype || t.class == gradeBand) && !followsName && isProper(before):
-			set(i, scale)
-			for j := i - 1; j >= 0 && named&(1<<j) == 0 && (j == i-1 || words[j+1].hyphen); j-- {
-				set(j, scale)
+			for j := i; free(j) && (j >= i-1 || words[j+1].hyphen); j-- {
+				note(j, scale)
 			}
-		case t.class != plain:
-		case isSymbol(t.raw):
-			set(i, marker)
-		case before.class == organism && !hasEnding(before.raw, "ic", "al", "ous") && hasEnding(t.raw, "a", "us", "i", "um", "is", "ns", "ae"):
-			set(i, species)
-		case before.class == side && i+1 < len(words) && words[i+1].class.isSite(), before.word == "sided" && i+1 < len(words) && words[i+1].class.isSite():
-			set(i, structure)
-		case strings.HasPrefix(t.word, "post") && !strings.HasPrefix(t.word, "poster"), !tumour && isParticiple(t) && strings.HasSuffix(t.raw, "ed"):
-			set(i, state)
+		case t.class == plain:
+			note(i, v.circumstanceOf(cl, i, followsName, tumour))
 		}
+		before = words[i]
 	}
 }
 
-// opensPlace reports whether "of" or "in" stands between before and t.
-func (t token) opensPlace(before token) bool { return t.placed && !before.placed }
+// circumstanceOf judges a word that is no part of a known name or of a phrase.
+func (v *Vocabulary) circumstanceOf(cl clause, i int, followsName, tumour bool) circumstance {
+	var before, after token
+	if i > 0 {
+		before = cl.words[i-1]
+	}
+	if i+1 < len(cl.words) {
+		after = cl.words[i+1]
+	}
+	laterEponym := func(h hit) bool { return v.concepts[h.id].eponymous && bits.TrailingZeros64(h.words) > i }
+	switch t := cl.words[i]; {
+	case isSymbol(t.raw) && (t.agent || t.placed || followsName || code.MatchString(t.raw) || isGene(cl.words, i)):
+		return marker
+	case v.joinsSites(t.word), (before.class == side || before.word == "sided") && after.class.isSite():
+		return structure
+	case before.class == organism && hasEnding(before.raw, "a", "cus", "lus", "as") && hasEnding(t.raw, "a", "us", "i", "um", "is", "ns", "ae"):
+		return species
+	case strings.HasPrefix(t.word, "post") && !strings.HasPrefix(t.word, "poster"),
+		!tumour && isParticiple(t) && strings.HasSuffix(t.raw, "ed") && !strings.HasPrefix(t.word, "un"):
+		return state
+	case isAdjective(t) && slices.ContainsFunc(cl.hits, laterEponym):
+		return form
+	}
+	return defining
+}
 
 func isParticiple(t token) bool {
 	return t.class == plain && len(t.raw) > 5 && hasEnding(t.raw, "ing", "ed", "iven")
@@ -78,10 +101,24 @@ func isProper(t token) bool {
 	return t.class == plain && t.raw != "" && t.raw[0] >= 'A' && t.raw[0] <= 'Z'
 }
 
+func isAdjective(t token) bool { return hasEnding(t.word, "al", "ar", "ic", "ous", "ive", "ary") }
+
+func isEponym(t token) bool { return isProper(t) && !isAdjective(t) }
+
 // isSymbol reports whether a word is written as genes and codes are: "EGFR", "pT3N1".
 func isSymbol(written string) bool {
 	digit := strings.IndexAny(written, "0123456789")
 	return digit > 0 || digit < 0 && len(written) <= 5 && isCapitals(written)
+}
+
+// A bare symbol before a name is a part of it, as in "IgA pemphigus", unless it is a
+// TNM stage, a karyotype or a level of the spine.
+var code = regexp.MustCompile(`^([cpy]{0,2}T[0-4].*|[CLS][1-7]|X+Y*)$`)
+
+var geneWords = set("mutation", "gene", "pathogenic", "heterozygous", "homozygous", "biallelic", "de novo")
+
+func isGene(words []token, i int) bool {
+	return i+1 < len(words) && (geneWords[words[i+1].word] || words[i+1].class == status) || i > 0 && geneWords[words[i-1].word]
 }
 
 func hasEnding(word string, endings ...string) bool {
@@ -92,7 +129,21 @@ var positions = []string{"peri", "para", "retro", "intra", "extra", "infra", "su
 
 // isPosition reports whether a word that the table may lack says where something lies.
 func isPosition(word string) bool {
-	return hasEnding(word, "al", "ar", "ic", "eous", "ary") && slices.ContainsFunc(positions, func(p string) bool { return strings.HasPrefix(word, p) })
+	return hasEnding(word, "al", "ar", "eous", "ary") && word != "paradoxical" &&
+		slices.ContainsFunc(positions, func(p string) bool { return strings.HasPrefix(word, p) })
+}
+
+// joinsSites reports whether a word ends in a known site, as "gastroduodenal" does.
+func (v *Vocabulary) joinsSites(word string) bool {
+	for i := 3; i < len(word)-4; i++ {
+		if word[i-1] != 'o' {
+			continue
+		}
+		if site, n := v.lexicon.longest([]token{{word: word[i:]}}); n > 0 && site.class.isSite() {
+			return true
+		}
+	}
+	return false
 }
 
 func (v *Vocabulary) isTumour(cl clause) bool {
@@ -107,15 +158,16 @@ func (t token) incidental() bool {
 
 // standsAlone reports whether a clause still names one disease without its incidental words.
 func (v *Vocabulary) standsAlone(cl clause) bool {
-	core := slices.DeleteFunc(slices.Clone(cl.words), token.incidental)
-	return cl.isSpecific(v) || tellingWords(core) >= 2 || len(cl.hits) == 0 && v.isTumour(clause{words: core})
+	core := slices.DeleteFunc(slices.Clone(cl.words), func(t token) bool { return t.incidental() || t.detail })
+	return cl.isSpecific(v) || tellingWords(core) >= 2 || len(cl.hits) == 0 && has(core, "disease") && slices.ContainsFunc(core, isEponym) ||
+		len(cl.hits) == 0 && v.isTumour(clause{words: core})
 }
 
 // needed reports whether a word beside a name changes which disease is meant.
 // A site does so only for a family: any organ can have an abscess.
 func (v *Vocabulary) needed(t token, cl clause) bool {
 	switch {
-	case t.bracketed, t.about == sequel:
+	case t.bracketed:
 		return false
 	case t.class.isSite():
 		return !cl.isDiagnosis(v) && (t.class == bodySite || len(cl.hits) == 0)
@@ -124,7 +176,7 @@ func (v *Vocabulary) needed(t token, cl clause) bool {
 	case t.about == scale:
 		return !cl.isSpecific(v)
 	case t.class == subtype: // after a comma, it classes a lesion; of a disease, it names another
-		return !t.detail || !v.standsAlone(cl) || cl.isSpecific(v) || slices.ContainsFunc(cl.words, soundsLikeDisease)
+		return !t.detail || tellingWords(cl.words) < 3 || cl.isSpecific(v) || slices.ContainsFunc(cl.words, soundsLikeDisease)
 	case t.incidental():
 		return !v.standsAlone(cl)
 	}
@@ -134,8 +186,8 @@ func (v *Vocabulary) needed(t token, cl clause) bool {
 // incidentalHit reports whether a disease in a clause is only the cause or the
 // setting of another there, or is that other's name with an organ added.
 func (v *Vocabulary) incidentalHit(h hit, cl clause) bool {
-	return slices.ContainsFunc(cl.hits, func(other hit) bool {
-		if other == h || v.concepts[other.id].vague {
+	return v.isSetting(h, cl) && !v.within(h.id, v.tumour) || slices.ContainsFunc(cl.hits, func(other hit) bool {
+		if other == h || v.concepts[other.id].vague || v.isSetting(other, cl) {
 			return false
 		}
 		own, others := cl.at(h.words&^other.words), cl.at(other.words&^h.words)
@@ -146,22 +198,12 @@ func (v *Vocabulary) incidentalHit(h hit, cl clause) bool {
 	})
 }
 
-// replaced finds a circumstance that the answer may leave out but has changed.
-func (c comparison) replaced() string {
-	for _, kind := range []circumstance{marker, structure, species} {
-		on := func(t token) bool { return t.about == kind && !structures[t.word] && !t.bracketed }
-		answer, gold := c.answer.words(main), c.gold.words(main)
-		shared := slices.ContainsFunc(answer, func(t token) bool { return on(t) && has(c.gold.words(extra), t.word) })
-		if why := clash(slices.Concat(answer, unmarked(c.answer.words(extra))), gold, on); why != "" && !shared {
-			return why
-		}
-	}
-	return ""
+// isSetting reports whether a disease is the B of "A in B": toxoplasmosis in AIDS.
+func (v *Vocabulary) isSetting(h hit, cl clause) bool {
+	return cl.places(h) && slices.ContainsFunc(cl.hits, func(o hit) bool { return !v.concepts[o.id].vague && o.words&h.words == 0 && !cl.places(o) })
 }
 
-func unmarked(words []token) []token {
-	for i := range words {
-		words[i].about = defining
-	}
-	return words
+// places reports whether a whole name follows "of" or "in".
+func (c clause) places(h hit) bool {
+	return !slices.ContainsFunc(c.at(h.words), func(t token) bool { return !t.placed })
 }

@@ -12,8 +12,11 @@ func (c comparison) conflict() (class, string) {
 		return organism, why
 	}
 	answer, gold := c.answer.words(main), c.gold.words(main)
-	if word := negated(answer, gold) + negated(gold, answer); word != "" {
+	if word := negated("non", answer, gold) + negated("non", gold, answer); word != "" {
 		return subtype, "one says " + word + " and the other non-" + word
+	}
+	if word := negated("un", answer, gold) + negated("un", gold, answer); word != "" {
+		return status, "one says " + word + " and the other un" + word
 	}
 	for axis := subtype; axis >= territory; axis-- {
 		if why := clash(answer, gold, ofClass(axis)); why != "" {
@@ -21,7 +24,9 @@ func (c comparison) conflict() (class, string) {
 		}
 	}
 	for _, pair := range opposites {
-		if why := clash(answer, gold, func(t token) bool { return t.word == pair[0] || t.word == pair[1] }); why != "" {
+		all := c.gold.words(extra)
+		both := has(all, pair[0]) && has(all, pair[1]) // "primary sarcoma with metastases"
+		if why := clash(answer, gold, func(t token) bool { return t.word == pair[0] || t.word == pair[1] }); why != "" && !both {
 			return soft, why
 		}
 	}
@@ -45,6 +50,7 @@ func (c comparison) siteClash(answer []token) string {
 	var gold []token
 	for _, cl := range c.gold.clauses {
 		if cl.role == main {
+			cl.hits = slices.DeleteFunc(slices.Clone(cl.hits), func(h hit) bool { return c.incidentalHit(h, cl) })
 			gold = append(gold, cl.rest()...)
 		}
 	}
@@ -74,19 +80,23 @@ func ofClass(c class) func(token) bool { return func(t token) bool { return t.cl
 
 func clash(answer, gold []token, on func(token) bool) string {
 	a, g := slices.IndexFunc(answer, on), slices.IndexFunc(gold, on)
-	if a < 0 || g < 0 || slices.ContainsFunc(gold, func(t token) bool { return on(t) && has(answer, t.word) }) {
+	if a < 0 || g < 0 || slices.ContainsFunc(gold, func(t token) bool { return on(t) && has(answer, t.word) }) ||
+		refines(answer[a], gold[g]) || refines(gold[g], answer[a]) {
 		return ""
 	}
 	return answer[a].word + " differs from " + gold[g].word
 }
 
-// negated returns a word of b alone that a has only after "non" or "un".
-func negated(a, b []token) string {
+// refines reports whether a is to b as type 2A is to type 2.
+func refines(a, b token) bool {
+	return a.class == subtype && strings.TrimRight(a.word, "abc") == b.word
+}
+
+// negated returns a word of b alone that a has only after the prefix.
+func negated(prefix string, a, b []token) string {
 	for _, t := range a {
-		for _, prefix := range []string{"non", "un"} {
-			if word, ok := strings.CutPrefix(t.word, prefix); ok && has(b, word) && !has(a, word) && !has(b, t.word) {
-				return word
-			}
+		if word, ok := strings.CutPrefix(t.word, prefix); ok && has(b, word) && !has(a, word) && !has(b, t.word) {
+			return word
 		}
 	}
 	return ""

@@ -19,9 +19,13 @@ func (c comparison) essentials() (kept []clause, causes []token) {
 		switch {
 		case cl.aside && cl.role == main && len(kept) > 0 && c.renames(cl):
 			last := &kept[len(kept)-1]
-			cl.option, last.option = !last.isSpecific(c.Vocabulary), !last.isSpecific(c.Vocabulary)
-			if specific && slices.ContainsFunc(last.hits, func(h hit) bool { return c.within(cl.hits[0].id, h.id) }) {
+			switch {
+			case specific && slices.ContainsFunc(last.hits, func(h hit) bool { return c.within(cl.hits[0].id, h.id) }):
 				kept, cl.option = kept[:len(kept)-1], false
+			case last.isSpecific(c.Vocabulary):
+				continue
+			default:
+				cl.option, last.option = true, true
 			}
 		case cl.aside && len(kept) > 0, cl.role == extra && (led || diagnosed):
 			continue
@@ -46,19 +50,23 @@ func (s statement) givesCause() bool {
 	return slices.ContainsFunc(s.clauses, func(cl clause) bool { return cl.role == cause && cl.substantial() })
 }
 
-// allowsCause reports whether the answer gives no cause, or a part of the gold's.
+// allowsCause reports whether the answer gives no cause, or the gold's in less detail.
 func (c comparison) allowsCause(gold clause) bool {
+	strays := func(t token) bool {
+		return (t.class.telling() || t.class.isSite()) && !t.placed && !has(c.gold.words(extra), t.word)
+	}
+	broader := func(h hit) bool {
+		return slices.ContainsFunc(gold.hits, func(g hit) bool { return c.within(g.id, h.id) })
+	}
 	return !c.answer.givesCause() || slices.ContainsFunc(c.answer.clauses, func(cl clause) bool {
-		broader := func(h hit) bool {
-			return slices.ContainsFunc(gold.hits, func(g hit) bool { return c.related(g.id, h.id) })
-		}
-		return cl.role == cause && slices.ContainsFunc(cl.hits, broader)
+		return cl.role == cause && !cl.option && slices.ContainsFunc(cl.hits, broader) && !slices.ContainsFunc(cl.rest(), strays)
 	})
 }
 
 // continuesPlace reports whether a clause is the B of "xanthoma of A and B".
 func (c clause) continuesPlace(before clause) bool {
-	return len(before.words) > 0 && before.words[len(before.words)-1].placed && len(c.hits) == 0 && !slices.ContainsFunc(c.words, soundsLikeDisease)
+	return len(before.words) > 0 && before.words[len(before.words)-1].placed &&
+		len(c.hits) == 0 && tellingWords(c.words) <= 1 && !slices.ContainsFunc(c.words, soundsLikeDisease)
 }
 
 // renames reports whether a bracket in the gold holds a diagnosis that is no

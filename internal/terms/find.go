@@ -49,6 +49,11 @@ func (r *reader) tokens(text string) []token {
 			i += n - 1
 			continue
 		}
+		if isAgenesis(text, in, i) {
+			t.word, t.class = "agenesis", plain
+			out = append(out, t)
+			continue
+		}
 		readings := r.readingsOf(in, i)
 		if n := r.expansion(text, in, i); n > 0 && len(readings) == 0 {
 			r.defined = append(r.defined, t.word)
@@ -66,6 +71,19 @@ func (r *reader) tokens(text string) []token {
 		}
 	}
 	return out
+}
+
+// isAgenesis reports whether in[i] says that a part of the body is absent, which
+// denies no disease.
+func isAgenesis(text string, in []token, i int) bool {
+	if !in[i].class.divides() || !strings.HasPrefix(strings.ToLower(text[in[i].Start:in[i].End]), "absen") {
+		return false
+	}
+	end := i + 1
+	for end < len(in) && (in[end].class.isSite() || in[end].class == side) {
+		end++
+	}
+	return i > 0 && in[i-1].word == "congenital" || end > i+1 && (end == len(in) || in[end].class.divides())
 }
 
 // In prose these are far more often sequences, units and directions.
@@ -234,7 +252,7 @@ func (r *reader) elsewhere(words []token, named uint64) bool {
 			return true
 		case t.class.inBrain():
 			inBrain = true
-		case t.class == plain && !t.detail:
+		case t.class == plain && !t.detail && t.word != "hemorrhagic":
 			unknown = true
 		}
 	}

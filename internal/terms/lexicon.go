@@ -158,6 +158,7 @@ func appendWord(out []token, t token, rest []token) []token {
 		before = out[len(out)-1]
 	}
 	t.placed = !t.class.divides() && (before.placed || locatives[before.word])
+	t.article = before.class == filler && (before.word == "a" || before.word == "an")
 	number, ok := numberIn(t.word, before)
 	switch {
 	case t.class == agent:

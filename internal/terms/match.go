@@ -96,6 +96,9 @@ func (c comparison) agreement() string {
 			}
 		}
 	}
+	if c.sameGene() {
+		return "both name the same gene"
+	}
 	return "the answer has every telling word of the gold"
 }
 

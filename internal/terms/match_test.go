@@ -144,7 +144,8 @@ Cannot exclude glioma = undecided = glioma
 Ependymoma, grade 2 = undecided = Ependymoma, WHO grade III
 Acute subdural haematoma = undecided = chronic subdural haematoma
 Ruptured aneurysm = undecided = subarachnoid haemorrhage
-Quill disease = undecided = Zorblat syndrome
+Quill disease = no = Zorblat syndrome
+Quillitis = undecided = Zorblat syndrome
 `
 
 func TestMatch(t *testing.T) { checkMatches(t, Builtin(), matchCases) }

@@ -14,29 +14,43 @@ func (c comparison) difference() string {
 			return "one is normal and the other is not"
 		}
 	}
-	if axis, why := c.conflict(); axis == organism || axis == subtype && c.sameFamily() || axis == side && !c.gold.substantial() {
+	if axis, why := c.conflict(); axis == organism && !c.sameSequel() || axis == subtype && c.sameFamily() || axis == side && !c.gold.substantial() {
 		return why
 	}
-	if c.overlap() || c.sharesWords() {
+	if c.overlap() || c.sharesWords() || c.tumourFamily(c.answer, c.gold) || c.tumourFamily(c.gold, c.answer) {
 		return ""
 	}
 	answer, answerKnown := c.subject(c.answer, false)
 	gold, goldKnown := c.subject(c.gold, true)
-	if answer == "" || gold == "" || !goldKnown && (!answerKnown || !c.surelyAnother()) {
+	// Only in neurology is the table full enough to say that a name it lacks is another disease.
+	sure := answerKnown && (goldKnown || c.isNeural(c.answer)) || goldKnown && c.isNeural(c.gold) || c.namedApart()
+	if answer == "" || gold == "" || !sure {
 		return ""
 	}
 	return answer + " is not " + gold
 }
 
-// surelyAnother reports whether a gold that the table lacks can hardly be another
-// name for the answer's disease. Only in neurology is the table full enough to say so
-// outright.
-func (c comparison) surelyAnother() bool {
-	neural := func(a id) bool { return a < c.neural || c.inBrain(a) }
-	eponymous := func(cl clause) bool { return cl.role == main && has(cl.words, "disease") && isProper(cl.words[0]) }
-	return slices.ContainsFunc(c.answer.diseases(cause), neural) ||
-		slices.ContainsFunc(c.answer.clauses, c.isTumour) != slices.ContainsFunc(c.gold.clauses, c.isTumour) ||
-		slices.ContainsFunc(c.answer.clauses, eponymous) && slices.ContainsFunc(c.gold.clauses, eponymous)
+func (v *Vocabulary) isNeural(s statement) bool {
+	return slices.ContainsFunc(s.diseases(cause), func(a id) bool { return a < v.neural || v.inBrain(a) })
+}
+
+// namedApart reports whether the two sides are of the kinds that seldom have names with no
+// word in common: a tumour, which is called by its cells, or two eponyms.
+func (c comparison) namedApart() bool {
+	tumour := func(cl clause) bool { return cl.role <= cause && !cl.aside && c.isTumour(cl) }
+	eponym := func(cl clause) bool { return cl.role == main && has(cl.words, "disease") && isEponym(cl.words[0]) }
+	return slices.ContainsFunc(c.answer.clauses, tumour) || slices.ContainsFunc(c.gold.clauses, tumour) ||
+		slices.ContainsFunc(c.answer.clauses, eponym) && slices.ContainsFunc(c.gold.clauses, eponym)
+}
+
+// tumourFamily reports whether a says only "a tumour" or "a cancer", and b names one
+// that the table lacks.
+func (v *Vocabulary) tumourFamily(a, b statement) bool {
+	family := func(cl clause) bool {
+		return cl.role <= cause && v.isTumour(cl) && len(cl.hits) > 0 && !cl.isSpecific(v)
+	}
+	unknown := func(cl clause) bool { return len(cl.hits) == 0 && v.isTumour(cl) }
+	return slices.ContainsFunc(a.clauses, family) && slices.ContainsFunc(b.clauses, unknown)
 }
 
 // denial finds a gold disease that the answer denies and nowhere allows.
@@ -67,6 +81,13 @@ func (c comparison) sameFamily() bool {
 	return len(answer) == 1 && len(gold) == 1 && c.related(answer[0], gold[0])
 }
 
+// sameSequel reports whether both sides name one disease that is no infection, so that
+// an organism only sets it off: Guillain-Barre syndrome after Zika or after influenza.
+func (c comparison) sameSequel() bool {
+	gold := c.specific(c.gold.diseases(main))
+	return slices.ContainsFunc(c.specific(c.answer.diseases(main)), func(a id) bool { return !c.within(a, c.infection) && c.relatedToAny(a, gold) })
+}
+
 // overlap reports whether the two sides name related diseases. A manifestation
 // that both mention in passing does not count.
 func (c comparison) overlap() bool {
@@ -79,6 +100,12 @@ func (c comparison) overlap() bool {
 	}
 	if len(answer) > 0 && !slices.ContainsFunc(answer, func(a id) bool { return !c.inBrain(a) }) && c.gold.liesElsewhere() {
 		gold = c.specific(gold) // a tumour of the bowel is no broader term for a glioma
+	}
+	answerLead, goldLead := c.specific(c.answer.diseases(cause)), c.specific(c.gold.diseases(cause))
+	if len(answerLead) > 0 && len(goldLead) > 0 { // two diseases are no closer for having one complication
+		answer = slices.DeleteFunc(answer, func(a id) bool {
+			return !c.relatedToAny(a, c.gold.diseases(cause)) && !slices.Contains(c.answer.diseases(cause), a) && slices.Contains(gold, a)
+		})
 	}
 	return slices.ContainsFunc(answer, func(a id) bool { return c.relatedToAny(a, gold) })
 }
@@ -100,12 +127,17 @@ var neuraxis = set("spine", "cervical", "thoracic", "lumbar", "orbit")
 // sharesWords reports whether a word of one side that the table cannot place
 // occurs in the other.
 func (c comparison) sharesWords() bool {
+	// Two known diseases are no closer for one place or one adjective.
+	known := len(c.specific(c.answer.diseases(main))) > 0 && len(c.specific(c.gold.diseases(main))) > 0
 	echoes := func(a, b statement) bool {
 		words := b.words(doubted)
 		for _, cl := range a.clauses {
 			// An ontology parts diseases more finely than a clinician does.
 			cl.hits = slices.DeleteFunc(slices.Clone(cl.hits), func(h hit) bool { return h.id >= c.own })
 			if cl.role <= cause && slices.ContainsFunc(cl.rest(), func(t token) bool {
+				if known && t.class == plain && cl.isSpecific(c.Vocabulary) && !soundsLikeDisease(t) && !t.agent && !isSymbol(t.raw) {
+					return false
+				}
 				return t.class.telling() && t.class != subtype && (has(words, t.word) || slices.Contains(b.defined, t.word))
 			}) {
 				return true

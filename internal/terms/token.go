@@ -16,6 +16,7 @@ type token struct {
 	gloss     string // the abbreviation that the text defines for it and its neighbours
 	class     class
 	about     circumstance
+	article   bool // it follows "a" or "an"
 	hyphen    bool // a hyphen ties it to the token before
 	agent     bool // it gives a cause: "radiation" in "radiation-induced"
 	placed    bool // it follows "of" or "in": "the tongue" in "schwannoma of the tongue"
@@ -189,7 +190,7 @@ func set(words ...string) map[string]bool {
 	return s
 }
 
-var derivations = []string{"ation", "tic", "sis", "ical", "ary", "ous", "ive", "ion", "ing", "ial", "al", "ar", "ic", "ia", "ed", "um", "us", "a", "e", "y"}
+var derivations = []string{"ation", "ating", "ated", "tic", "sis", "ical", "ular", "ary", "ous", "ive", "ion", "ing", "ial", "eal", "al", "ar", "ic", "ia", "ed", "um", "us", "ule", "le", "a", "e", "y"}
 
 // root drops the ending that tells a noun from its adjective: medulla, medullary.
 func root(word string) string {

@@ -4,7 +4,8 @@
 //
 // A text becomes canonical words (token.go, lexicon.go), then clauses that assert,
 // deny or offer alternatives (statement.go), each with the diseases that it names
-// (find.go). docs/matching.md gives the rules.
+// (find.go) and the words that only add to them (circumstance.go).
+// docs/matching.md gives the rules.
 package terms
 
 import (
@@ -28,29 +29,30 @@ var table embed.FS
 // A Vocabulary is a set of diseases. It is never changed once made, so it is
 // safe for concurrent use.
 type Vocabulary struct {
-	lexicon        lexicon
-	concepts       []concept
-	names          map[string]*name     // by their sorted words
-	index          map[string][]string  // keys of names, each under one of its words
-	abbreviations  map[string][]reading // by their lower-case form
-	unbroken       trie[struct{}]       // names that hold a cue: "dementia with Lewy bodies"
-	longWords      map[string]bool      // those of every name
-	spellings      map[string][]string  // the table's long words, by their first letters
-	own            id                   // the number of the table's diseases; an ontology's follow them
-	neural         id                   // the number of those from table/neuro.txt, which come first
-	normal, tumour id
-	hash           string
+	lexicon                   lexicon
+	concepts                  []concept
+	names                     map[string]*name     // by their sorted words
+	index                     map[string][]string  // keys of names, each under one of its words
+	abbreviations             map[string][]reading // by their lower-case form
+	unbroken                  trie[struct{}]       // names that hold a cue: "dementia with Lewy bodies"
+	longWords                 map[string]bool      // those of every name
+	spellings                 map[string][]string  // the table's long words, by their first letters
+	own                       id                   // the number of the table's diseases; an ontology's follow them
+	neural                    id                   // the number of those from table/neuro.txt, which come first
+	normal, tumour, infection id
+	hash                      string
 }
 
 // An id is an index into Vocabulary.concepts.
 type id int32
 
 type concept struct {
-	label   string
-	words   []token // of the label; an abbreviation expands to them
-	parents []id
-	near    []id // overlapping diseases, which are never called different
-	vague   bool // a family or a manifestation, not a diagnosis of its own
+	label     string
+	words     []token // of the label; an abbreviation expands to them
+	parents   []id
+	near      []id // overlapping diseases, which are never called different
+	eponymous bool // "Kawasaki disease"
+	vague     bool // a family or a manifestation, not a diagnosis of its own
 }
 
 // A name is a set of words, in any order, and what they can mean.
@@ -124,7 +126,8 @@ func parseTable(files fs.FS) (v *Vocabulary, broken []string) {
 		v.spellings[w[:sureLetters]] = append(v.spellings[w[:sureLetters]], w)
 	}
 	v.own = id(len(v.concepts))
-	v.normal, v.tumour, v.hash = labels["normal"], labels["tumour"], hex.EncodeToString(sum.Sum(nil))
+	v.normal, v.tumour, v.infection = labels["normal"], labels["tumour"], labels["infection"]
+	v.hash = hex.EncodeToString(sum.Sum(nil))
 	return v, broken
 }
 
@@ -145,6 +148,7 @@ func (v *Vocabulary) addDiseases(text string) []link {
 		fields := strings.Split(entry, " | ")
 		c := v.addConcept(fields[0])
 		v.concepts[c].vague = vague
+		v.concepts[c].eponymous = fields[0][0] <= 'Z' && hasEnding(fields[0], " disease", " syndrome")
 		if len(above) > 0 {
 			v.addParent(c, above[len(above)-1])
 		}

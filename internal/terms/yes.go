@@ -8,6 +8,9 @@ import (
 
 // shortfall says why the answer earns no Yes, or returns "".
 func (c comparison) shortfall() string {
+	if c.sameGene() {
+		return ""
+	}
 	claimed := c.claimed()
 	if why := c.missing(claimed); why != "" {
 		if len(claimed.clauses) < len(c.answer.clauses) && c.missing(c.answer) == "" {
@@ -28,10 +31,14 @@ func (c comparison) shortfall() string {
 // with the gold, as in "glioblastoma or GBM".
 func (c comparison) claimed() statement {
 	wanted, words := c.gold.diseases(extra), c.gold.words(extra)
+	// A choice of side or site is no hedge where the gold gives none.
+	matters := func(t token) bool {
+		return t.class.telling() || t.class == generic || t.class != soft && slices.ContainsFunc(words, ofClass(t.class))
+	}
 	strays := func(cl clause) bool {
 		return cl.option && cl.asserted() &&
 			(slices.ContainsFunc(cl.hits, func(h hit) bool { return !c.withinAny(h.id, wanted) }) ||
-				len(cl.hits) == 0 && slices.ContainsFunc(cl.words, func(t token) bool { return t.class != soft && !has(words, t.word) }))
+				len(cl.hits) == 0 && slices.ContainsFunc(cl.words, func(t token) bool { return matters(t) && !has(words, t.word) }))
 	}
 	claimed := c.answer
 	if slices.ContainsFunc(claimed.clauses, strays) {
@@ -47,7 +54,7 @@ func (c comparison) missing(answer statement) string {
 		return ""
 	}
 	essentials, causes := c.essentials()
-	if len(essentials) == 0 {
+	if !slices.ContainsFunc(essentials, func(cl clause) bool { return c.lacks(cl, nil, nil) != "" }) {
 		return c.missingWords(answer)
 	}
 	// Of a gold's own alternatives, one is enough.
@@ -101,6 +108,11 @@ func (c comparison) lacks(cl clause, named []id, words []token) string {
 	if len(lacking) > 1 || len(lacking) == 1 && !c.spare(lacking[0], cl, words) {
 		return fmt.Sprintf("the answer lacks %q", lacking[0].word)
 	}
+	if len(cl.hits) == 0 && tellingWords(cl.words) == 1 && slices.ContainsFunc(cl.words, isGeneric) && !slices.ContainsFunc(words, isGeneric) {
+		if i := slices.IndexFunc(cl.words, func(t token) bool { return t.class == plain && isAdjective(t) }); i >= 0 {
+			return fmt.Sprintf("the two share only %q", cl.words[i].word)
+		}
+	}
 	if len(cl.hits) == 0 && len(cl.words) == 1 && slices.ContainsFunc(named, func(a id) bool { return has(c.concepts[a].words, cl.words[0].word) }) {
 		return fmt.Sprintf("%q is only a part of the answer's name", cl.words[0].word)
 	}
@@ -111,14 +123,14 @@ func (c comparison) lacks(cl clause, named []id, words []token) string {
 // its family, and only words the family more loosely: an infection for a sepsis.
 func (c comparison) identified(h hit, cl clause, named []id, words []token) bool {
 	own := slices.DeleteFunc(cl.rest(), func(t token) bool { return !t.class.telling() || t.detail })
-	return c.concepts[h.id].vague && len(own) >= 2 && c.relatedToAny(h.id, named) &&
+	return c.concepts[h.id].vague && !c.isTumour(cl) && len(own) >= 2 && c.relatedToAny(h.id, named) &&
 		!slices.ContainsFunc(own, func(t token) bool { return !has(words, t.word) })
 }
 
 // implied reports whether the answer says in another way what a word of the gold does.
 func (c comparison) implied(t token, cl clause, named []id, words []token) bool {
 	// "Drug-induced" stands for any one drug, where the disease has a name.
-	if t.agent && t.class == plain && t.about == defining && slices.ContainsFunc(words, isTreatment) {
+	if isDrug(t) && slices.ContainsFunc(words, func(w token) bool { return w.agent && isTreatment(w) }) {
 		return len(cl.hits) > 0 || slices.ContainsFunc(cl.words, endsLikeDisease)
 	}
 	if !endsLikeDisease(t) {
@@ -135,8 +147,6 @@ func (c comparison) implied(t token, cl clause, named []id, words []token) bool 
 	}
 	return false
 }
-
-func isTreatment(t token) bool { return t.agent && hasEnding(t.word, "drug", "therapy", "inhibitor") }
 
 // organStem returns "nephr" for nephritis, nephrosis and nephropathy, which a long
 // name uses alike.
@@ -196,61 +206,4 @@ func (c comparison) spelledOut(h hit, cl clause, named []id, words []token) bool
 		}
 	}
 	return h.id >= c.own || slices.ContainsFunc(named, func(a id) bool { return c.within(h.id, a) })
-}
-
-// rival returns a disease that the answer puts forward beside the gold. A
-// complication is none, and nor is what the gold disease is said to cause.
-func (c comparison) rival() string {
-	wanted, words := c.gold.diseases(extra), c.gold.words(extra)
-	inMain := c.missing(statement{clauses: slices.DeleteFunc(slices.Clone(c.answer.clauses), func(cl clause) bool { return cl.role != cause })}) != ""
-	for i, cl := range c.answer.clauses {
-		if competes := cl.role == main && inMain && !c.answer.isComorbidity(i) || cl.role == extra && cl.option && (cl.cue == "" || cl.cue == "with"); !competes {
-			continue
-		}
-		if cl.role == main && c.underlies(i) {
-			continue
-		}
-		for _, h := range cl.hits {
-			if !c.concepts[h.id].vague && !c.relatedToAny(h.id, wanted) && !sharesClause(cl, words) {
-				return c.label(h.id)
-			}
-		}
-		if len(cl.hits) == 0 && !cl.aside && slices.ContainsFunc(cl.words, soundsLikeDisease) &&
-			!slices.ContainsFunc(cl.words, func(t token) bool { return t.class.telling() && has(words, t.word) }) && cl.substantial() && !c.renamedAsGold(i) {
-			return joinWords(cl.words)
-		}
-	}
-	return ""
-}
-
-// underlies reports whether clause i is the A of "A with B", where B is the gold and
-// is a lesion or a complication, not a disease of its own.
-func (c comparison) underlies(i int) bool {
-	rest := c.answer.clauses[i+1:]
-	effects := slices.DeleteFunc(slices.Clone(rest), func(cl clause) bool { return cl.cue != "with" && cl.cue != "causing" || cl.option })
-	return i == 0 && len(c.specific(c.gold.diseases(cause))) == 0 && !slices.ContainsFunc(c.gold.clauses, c.isTumour) &&
-		len(effects) > 0 && c.missing(statement{clauses: effects}) == ""
-}
-
-// renamedAsGold reports whether the bracket after clause i holds the gold.
-func (c comparison) renamedAsGold(i int) bool {
-	next := c.answer.clauses[i+1:]
-	return len(next) > 0 && next[0].aside && !next[0].option && c.missing(statement{clauses: next[:1]}) == ""
-}
-
-// isComorbidity reports whether clause i is the B of "A and B", and no longer list.
-func (s statement) isComorbidity(i int) bool {
-	leading := 0
-	for _, cl := range s.clauses {
-		if cl.role == main && !cl.aside && cl.substantial() {
-			leading++
-		}
-	}
-	return leading == 2 && s.clauses[i].added && !s.clauses[i].option
-}
-
-// sharesClause reports whether a clause is itself the answer's match for the gold,
-// so that a disease in it is a part of one longer name.
-func sharesClause(cl clause, gold []token) bool {
-	return slices.ContainsFunc(cl.rest(), func(t token) bool { return t.class == plain && !t.detail && has(gold, t.word) })
 }
