@@ -169,7 +169,8 @@ func TestBlankScansHaveNoHead(t *testing.T) {
 func TestSampleWithinMatchesSample(t *testing.T) {
 	scan := newDoll(volume.T2, 5, 5).scan()
 	b := mustFind(t, scan)
-	want, got := Sample(scan, b.Grid), SampleWithin(scan, b.Grid, b.Mask().Bits())
+	want, got := Sample(scan, b.Grid), field.NewImage(b.Grid.Size)
+	SampleWithin(got, scan, b.Grid, b.Mask().Bits().Runs())
 	b.Mask().Each(func(index, i, j, k int) {
 		if !(math.Abs(float64(got.Data[index]-want.Data[index])) < 1e-2) {
 			t.Fatalf("voxel %d, %d, %d is %v, want %v", i, j, k, got.Data[index], want.Data[index])

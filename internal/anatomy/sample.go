@@ -15,16 +15,17 @@ func Sample(scan *volume.Volume, grid volume.Grid) field.Image {
 	return upright(im, scan)
 }
 
-// SampleWithin is Sample for a caller that needs only the voxels of a mask on the
-// grid, and their neighbours in each slice. Other voxels may be left NaN.
-func SampleWithin(scan *volume.Volume, grid volume.Grid, within field.Bits) field.Image {
-	const rows = 8 // sampled together: fewer would pay more for each call than they save
-	im, width, nan := field.NewImage(grid.Size), grid.Size[0], float32(math.NaN())
-	for i := range im.Data {
-		im.Data[i] = nan
+// SampleWithin is Sample into im, for a caller that needs only some runs of the
+// grid's voxels, and the voxel at either end of each. Others may be left NaN.
+func SampleWithin(im field.Image, scan *volume.Volume, grid volume.Grid, runs []field.Run) {
+	const rows = 12 // sampled together: fewer would pay more for each call than they save
+	width, nan := grid.Size[0], float32(math.NaN())
+	im.Data[0] = nan
+	for n := 1; n < len(im.Data); n *= 2 {
+		copy(im.Data[n:], im.Data[:n])
 	}
 	values := make([]float32, rows*width)
-	for runs := within.Runs(); len(runs) > 0; {
+	for len(runs) > 0 {
 		band, last := runs[0], runs[0].J
 		for ; len(runs) > 0 && runs[0].K == band.K && runs[0].J < band.J+rows; runs = runs[1:] {
 			band.Start, band.End, last = min(band.Start, runs[0].Start), max(band.End, runs[0].End), runs[0].J
@@ -37,7 +38,7 @@ func SampleWithin(scan *volume.Volume, grid volume.Grid, within field.Bits) fiel
 			copy(im.Data[band.Row+j*width+band.Start:], values[j*part.Size[0]:][:part.Size[0]])
 		}
 	}
-	return upright(im, scan)
+	upright(im, scan)
 }
 
 // upright undoes MONOCHROME1. Hounsfield units mean the same however they are shown.

@@ -45,12 +45,12 @@ type kind struct {
 var (
 	// Little that is normal is much brighter than cortex on FLAIR or DWI, so even
 	// small and scattered spots count.
-	specific = &kind{ceiling: 6, normal: 1.5, outside: 1, edge: [2]float32{0.5, 3}, rim: 0.5, noise: [scales]float32{0.5, 0.4}, texture: 1, seed: 3, rival: 0.01}
+	specific = &kind{ceiling: 6, normal: 1.5, outside: 1, edge: [2]float32{0.5, 3}, rim: 0.5, noise: [scales]float32{0.4, 0.4}, texture: 1, seed: 3, rival: 0.01}
 	// Vessels, dura and calcium look like enhancement or blood, but are thin.
-	vascular = &kind{ceiling: 6, normal: 2.5, outside: 1, edge: [2]float32{2, 6}, rim: 0.25, noise: [scales]float32{0.7, 0.4}, texture: 1, seed: 3, rival: 0.2}
+	vascular = &kind{ceiling: 6, normal: 2.5, outside: 1, edge: [2]float32{2, 6}, rim: 0.25, noise: [scales]float32{0.5, 0.4}, texture: 1, seed: 3, rival: 0.2}
 	// Fluid and grey matter look like oedema or a cavity. Only bulk that the
 	// other side lacks counts, however extreme the values.
-	asymmetric = &kind{ceiling: 2.5, normal: 2.5, outside: 0.3, edge: [2]float32{1, 3}, rim: 0.5, noise: [scales]float32{0.7, 0.3, 0.15}, texture: 3, seed: 2.4, rival: 0.2}
+	asymmetric = &kind{ceiling: 2.5, normal: 2.5, outside: 0.3, edge: [2]float32{1, 3}, rim: 0.5, noise: [scales]float32{0.7, 0.3, 0.15}, texture: 2, seed: 2.4, rival: 0.2}
 )
 
 // cuesOf lists what each sequence can show. Fields: sign, kind, weight, word, fluid.
@@ -69,6 +69,13 @@ var otherCues = []cue{{1, asymmetric, 0.3, "bright", false}, {-1, asymmetric, 0.
 // fluidShownBy lists MRI sequences by how well they show oedema and cavities.
 var fluidShownBy = []volume.Sequence{volume.T2, volume.T1c, volume.T1, volume.FLAIR, volume.ADC}
 
+// What is bright on T1 is bright on T1c, and what is dark on ADC is plainer on DWI.
+var supersededBy = map[volume.Sequence]volume.Sequence{volume.T1: volume.T1c, volume.ADC: volume.DWI}
+
+func has(study []*volume.Volume, anyOf ...volume.Sequence) bool {
+	return slices.ContainsFunc(study, func(v *volume.Volume) bool { return slices.Contains(anyOf, v.Sequence) })
+}
+
 // cues returns the cues of one scan of a study. All MRI shows the same fluid, so
 // only the sequence that shows it best is asked.
 func cues(scan *volume.Volume, study []*volume.Volume) []cue {
@@ -77,6 +84,9 @@ func cues(scan *volume.Volume, study []*volume.Volume) []cue {
 		return otherCues
 	}
 	better := fluidShownBy[:max(0, slices.Index(fluidShownBy, scan.Sequence))]
-	outdone := slices.ContainsFunc(study, func(v *volume.Volume) bool { return slices.Contains(better, v.Sequence) })
+	outdone := has(study, better...)
+	if by, ok := supersededBy[scan.Sequence]; ok && has(study, by) {
+		all = slices.DeleteFunc(slices.Clone(all), func(c cue) bool { return !c.fluid })
+	}
 	return slices.DeleteFunc(slices.Clone(all), func(c cue) bool { return c.fluid && outdone })
 }

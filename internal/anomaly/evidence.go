@@ -23,46 +23,57 @@ const (
 	outline = 2   // the least surprise of one
 )
 
-// A control is what the other hemisphere leads one to expect, at half the
-// survey's resolution.
-type control struct{ mean, precision field.Image }
+// coarse holds images at half the survey's resolution, which every cue reuses.
+type coarse struct {
+	own              field.Image // a cue's signal
+	healthy, squares field.Image // the same as it would be in health, and its squares
+	smooth           field.Image
+	// The control, for the voxel opposite: the mean and the mean square of the
+	// healthy values round each voxel.
+	mean, square field.Image
+	broad        field.Image // the greatest surprise over the blurred scales
+}
 
-// newControl takes healthy values and their squares, and returns the mean and the
-// inverse standard deviation of their neighbourhood, each moved to the other side.
-func newControl(values, squares field.Image, scale int, noise, texture float32) control {
-	c := control{values.Blur(neighbourhood[scale]), squares.Blur(neighbourhood[scale])}
-	for i, mean := range c.mean.Data {
-		variance := field.Clamp(c.precision.Data[i]-float32(mean*mean), 0, math.MaxFloat32)
-		c.precision.Data[i] = 1 / float32(math.Sqrt(float64(float32(noise*noise)+float32(texture*variance))))
+func newCoarse(full [3]int) coarse {
+	next := func() field.Image { return field.NewImage([3]int{full[0] / 2, full[1] / 2, full[2] / 2}) }
+	return coarse{next(), next(), next(), next(), next(), next(), next()}
+}
+
+// deviations returns how many standard deviations a value lies above the control
+// at an index, or 0 if that is surely less than one.
+func (c *coarse) deviations(value float32, index int, noise, texture float32) float32 {
+	mean := c.mean.Data[index]
+	if value-mean <= noise {
+		return 0
 	}
-	c.mean.Flip()
-	c.precision.Flip()
-	return c
+	variance := field.Clamp(c.square.Data[index]-float32(mean*mean), 0, math.MaxFloat32)
+	return (value - mean) / float32(math.Sqrt(float64(float32(noise*noise)+float32(texture*variance))))
 }
 
 // surprise sets s.scratch to the number of standard deviations by which each
 // voxel exceeds its control, at the scale where that is most, and returns the
 // voxels where it is over outline. The caller clears them.
 func (s *survey) surprise(v *view, c cue) field.Bits {
-	own, healthy, squares := s.pool(v, c)
-	fine := newControl(healthy, squares, 0, c.kind.noise[0], c.kind.texture)
-	broad := broadSurprise(own, healthy, c.kind)
-	belief := [deep + 1]float32{0, 1 - c.kind.rim, 1 - c.kind.rim/2, 1 - c.kind.rim/4, 1, 1}
-	marked := field.NewBits(s.grid.Size)
+	k := c.kind
+	s.pool(v, c)
+	s.compareBlurred(k)
+	s.healthy.BlurInto(s.mean, neighbourhood[0])
+	s.squares.BlurInto(s.square, neighbourhood[0])
+	belief := [deep + 1]float32{0, 1 - k.rim, 1 - k.rim/2, 1 - k.rim/4, 1, 1}
+	marked, size := field.NewBits(s.grid.Size), s.own.Size
 	for _, r := range v.rows {
-		half := own.Size[0] * (r.J/2 + own.Size[1]*(r.K/2))
-		values := s.signal(v, c, r)
-		for i := r.Start; i < r.End; i++ {
-			index, n := r.Row+i, half+i/2
-			if values[i] < plain {
+		half := size[0] * (r.J/2 + size[1]*(r.K/2))
+		for n, value := range s.signal(v, c, r)[r.Start:r.End] {
+			if value < plain {
 				continue
 			}
-			t := (field.Clamp(values[i], lowest, c.kind.ceiling) - fine.mean.Data[n]) * fine.precision.Data[n]
-			if broad.Data[n] > outline/2 {
-				t = max(t, broad.At(float64(i)/2-0.25, float64(r.J)/2-0.25, float64(r.K)/2-0.25))
+			i := r.Start + n
+			t := s.deviations(min(value, k.ceiling), half+size[0]-1-i/2, k.noise[0], k.texture)
+			if s.broad.Data[half+i/2] > outline/2 {
+				t = max(t, s.broad.At(float64(i)/2-0.25, float64(r.J)/2-0.25, float64(r.K)/2-0.25))
 			}
-			if t *= belief[s.depth[index]]; t > outline {
-				s.scratch.Data[index] = t
+			if t *= belief[s.depth[r.Row+i]]; t > outline {
+				s.scratch.Data[r.Row+i] = t
 				marked.Add(i, r.J, r.K)
 			}
 		}
@@ -90,46 +101,54 @@ func (s *survey) signal(v *view, c cue, r field.Run) []float32 {
 
 // pool averages a cue's signal over blocks of eight voxels: as it is, and as it
 // would be in health, with the squares of that.
-func (s *survey) pool(v *view, c cue) (own, healthy, squares field.Image) {
-	size := [3]int{s.grid.Size[0] / 2, s.grid.Size[1] / 2, s.grid.Size[2] / 2}
-	own, healthy, squares = field.NewImage(size), field.NewImage(size), field.NewImage(size)
-	outside, ceiling, normal := c.kind.outside, c.kind.ceiling, c.kind.normal
+func (s *survey) pool(v *view, c cue) {
+	clear(s.own.Data)
+	clear(s.healthy.Data)
+	clear(s.squares.Data)
+	size, outside, ceiling, normal := s.own.Size, c.kind.outside, c.kind.ceiling, c.kind.normal
 	for _, r := range v.rows {
 		half := size[0] * (r.J/2 + size[1]*(r.K/2))
-		for i, value := range s.signal(v, c, r)[r.Start:r.End] {
-			value, n := field.Clamp(value, lowest, ceiling), half+(r.Start+i)/2
-			own.Data[n] += value
-			// Near the surface, artefacts and vessels are as bright as any disease,
-			// and only their symmetry tells them from it.
-			if value > normal && s.depth[r.Row+r.Start+i] == deep {
+		own, healthy, squares := s.own.Data[half:], s.healthy.Data[half:], s.squares.Data[half:]
+		for n, value := range s.signal(v, c, r)[r.Start:r.End] {
+			value, i := min(max(value, lowest), ceiling), r.Start+n
+			own[i>>1] += value
+			switch {
+			case value <= normal:
+			case c.kind != asymmetric && v.thick.Has(i, r.J, r.K):
+				value = plain // or a mass on the midline would excuse itself
+			case s.depth[r.Row+i] == deep:
+				// Nearer the surface, artefacts and vessels are as bright as any
+				// disease, and only their symmetry tells them from it.
 				value = normal
 			}
-			healthy.Data[n] += value - outside
-			squares.Data[n] += float32(value*value) - float32(outside*outside)
+			healthy[i>>1] += value - outside
+			squares[i>>1] += float32(value*value) - float32(outside*outside)
 		}
 	}
-	for n := range own.Data {
-		own.Data[n] /= 8
-		healthy.Data[n] = healthy.Data[n]/8 + outside
-		squares.Data[n] = squares.Data[n]/8 + float32(outside*outside)
+	s.own.Scale(1.0 / 8)
+	for n, sum := range s.healthy.Data {
+		s.healthy.Data[n] = float32(sum/8) + outside
+		s.squares.Data[n] = float32(s.squares.Data[n]/8) + float32(outside*outside)
 	}
-	return own, healthy, squares
 }
 
-// broadSurprise returns the greatest surprise over the blurred scales.
-func broadSurprise(own, healthy field.Image, k *kind) field.Image {
-	most, squares := field.NewImage(own.Size), field.NewImage(own.Size)
+// compareBlurred sets c.broad.
+func (c *coarse) compareBlurred(k *kind) {
+	clear(c.broad.Data)
+	width := c.own.Size[0]
 	for scale := 1; scale < scales && k.noise[scale] > 0; scale++ {
-		smooth := healthy.Blur(scaleBlur[scale])
-		for i, v := range smooth.Data {
-			squares.Data[i] = v * v
+		c.healthy.BlurInto(c.smooth, scaleBlur[scale]).BlurInto(c.mean, neighbourhood[scale])
+		for i, v := range c.smooth.Data {
+			c.smooth.Data[i] = v * v
 		}
-		c := newControl(smooth, squares, scale, k.noise[scale], 1)
-		for i, v := range own.BlurInto(smooth, scaleBlur[scale]).Data {
-			if t := (v - c.mean.Data[i]) * c.precision.Data[i]; t > most.Data[i] {
-				most.Data[i] = t
+		c.smooth.BlurInto(c.square, neighbourhood[scale])
+		c.own.BlurInto(c.smooth, scaleBlur[scale])
+		for row := 0; row < len(c.broad.Data); row += width {
+			for i, v := range c.smooth.Data[row:][:width] {
+				if t := c.deviations(v, row+width-1-i, k.noise[scale], 1); t > c.broad.Data[row+i] {
+					c.broad.Data[row+i] = t
+				}
 			}
 		}
 	}
-	return most
 }

@@ -2,6 +2,7 @@ package anomaly
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/scanbench/scanbench/internal/field"
@@ -17,9 +18,10 @@ type finding struct {
 
 // Strengths that matter.
 const (
-	trace   = 0.015 // below it a spot is noise
-	notable = 0.15  // the strongest spots of normal heads reach about this
-	bulky   = 2     // a mass, which may have a core that looks different
+	trace   = 0.05 // below it a spot is noise
+	notable = 0.15 // the strongest spots of normal heads reach about this
+	certain = 1    // well beyond any normal head
+	bulky   = 2    // a mass, which may have a core that looks different
 )
 
 const leastMassML = 2
@@ -48,9 +50,10 @@ func (s *survey) findings(spots []spot, a axis) []finding {
 	spots = spots[:min(len(spots), maxSpots)]
 	c := s.newChart(spots)
 	if spots[0].strength > bulky {
+		tissue := s.inside.Minus(s.fluid) // plaques line the ventricles, which are no core
 		for _, part := range c.weight.Select(0.5, 1).Components() {
 			if s.millilitres(part.Count) > leastMassML {
-				c.fillCore(part, s.depth)
+				c.fillCore(part, tissue)
 			}
 		}
 	}
@@ -72,6 +75,24 @@ func (s *survey) findings(spots []spot, a axis) []finding {
 	return found
 }
 
+// hint returns the profile of the brightest voxels, scaled to a peak of 1.
+func (s *survey) hint(a axis) profile {
+	if len(s.brightest) == 0 {
+		return nil
+	}
+	p := a.newProfile()
+	for _, index := range s.brightest {
+		at := field.Voxel(s.grid.Size, index)
+		a.add(p, s.grid.Affine.Apply(volume.Vec{float64(at[0]), float64(at[1]), float64(at[2])}), 1)
+	}
+	p = p.smooth(s.step / a.step)
+	_, most := p.peak()
+	for n := range p {
+		p[n] /= max(most, math.SmallestNonzeroFloat64)
+	}
+	return p
+}
+
 // newChart believes each spot by its strength beside the strongest.
 func (s *survey) newChart(spots []spot) chart {
 	c := chart{s.scratch, make([]uint16, s.grid.Len())}
@@ -81,11 +102,15 @@ func (s *survey) newChart(spots []spot) chart {
 		old = 1 - 0.7*credence(spots[i].strength)
 	}
 	for rank, sp := range spots {
-		doubt := sp.kind.rival * spots[0].strength / sp.strength
+		rival := sp.kind.rival
+		if sp.kind != specific && rank > 0 && spots[0].strength < certain {
+			rival = 0.8 // of several doubtful masses, one at most is real
+		}
+		doubt := rival * spots[0].strength / sp.strength
 		belief := 1 / (1 + doubt*doubt)
 		// A spot that is both weak and wide is the edge of normal anatomy.
 		const dense = 0.3 // strength a millilitre
-		belief *= max(credence(sp.strength), min(1, sp.strength/(dense*s.millilitres(len(sp.voxels)))))
+		belief *= max(credence(sp.strength/4), min(1, sp.strength/(dense*s.millilitres(len(sp.voxels)))))
 		if sp.sequence != volume.DWI {
 			belief *= old
 		}
@@ -122,7 +147,7 @@ func (c chart) backing(sp spot) float64 {
 
 // fillCore adds the cyst or necrosis that a mass is wrapped round: in each slice,
 // what lies between two nearby walls along either axis.
-func (c chart) fillCore(mass field.Component, depth []uint8) {
+func (c chart) fillCore(mass field.Component, within field.Bits) {
 	const widest, belief = 25, 0.8 // voxels across a core; the belief in it
 	size := c.weight.Size
 	type span struct{ first, last, voxels int }
@@ -144,7 +169,7 @@ func (c chart) fillCore(mass field.Component, depth []uint8) {
 		j, k := n%size[1], n/size[1]
 		for i := 0; i < size[0] && row.voxels > 0; i++ {
 			column, index := columns[i+k*size[0]], i+n*size[0]
-			if column.voxels > 0 && depth[index] > 0 && (walls(row, i) || walls(column, j)) {
+			if column.voxels > 0 && within.Has(i, j, k) && (walls(row, i) || walls(column, j)) {
 				c.mark(index, rank, belief)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/scanbench/scanbench/internal/anatomy"
+	"github.com/scanbench/scanbench/internal/field"
 	"github.com/scanbench/scanbench/internal/testenv"
 	"github.com/scanbench/scanbench/volume"
 	"github.com/scanbench/scanbench/volume/nifti"
@@ -99,14 +100,11 @@ type sections struct {
 
 func newSections(mask *volume.Volume) *sections {
 	s := &sections{mask: mask, min: volume.Vec{1e9, 1e9, 1e9}, max: volume.Vec{-1e9, -1e9, -1e9}}
-	for index, v := range mask.Float32() {
-		if v > 0 {
-			p := centreOf(mask.Grid, index)
-			for a := range p {
-				s.min[a], s.max[a] = min(s.min[a], p[a]-3.1), max(s.max[a], p[a]+3)
-			}
+	field.Image{Size: mask.Size, Data: mask.Float32()}.Select(0, math.MaxFloat32).Each(func(index, _, _, _ int) {
+		for a, at := range centreOf(mask.Grid, index) {
+			s.min[a], s.max[a] = min(s.min[a], at-3.1), max(s.max[a], at+3)
 		}
-	}
+	})
 	for z := s.min[2]; z < s.max[2]; z++ {
 		s.largest = max(s.largest, s.area(z))
 	}

@@ -24,28 +24,35 @@ const coverage = "coverage"
 // Levels returns count levels along a unit normal, most telling first: distinct
 // findings, then coverage. A head with no finding gets an even spread.
 func Levels(scans []*volume.Volume, brain *anatomy.Brain, normal volume.Vec, count int) []Level {
-	a, found := find(scans, brain, normal)
-	return choose(a, found, count)
+	return examine(scans, brain, normal).choose(count)
 }
 
-func find(scans []*volume.Volume, brain *anatomy.Brain, normal volume.Vec) (axis, []finding) {
+// A reading is what a study shows along an axis.
+type reading struct {
+	axis
+	found []finding // strongest first
+	hint  profile   // from 0 to 1: where to look if nothing else says; may be nil
+}
+
+func examine(scans []*volume.Volume, brain *anatomy.Brain, normal volume.Vec) reading {
 	s := newSurvey(brain)
 	low, high := brain.Span(normal)
 	a := newAxis(normal, low, high, s.step/2)
-	return a, s.findings(s.spots(scans), a)
+	found := s.findings(s.spots(scans), a)
+	return reading{a, found, s.hint(a)}
 }
 
 // A chooser takes levels one at a time, each for what it adds to those before.
 type chooser struct {
-	axis
-	found  []finding
+	reading
 	total  profile   // the area of all findings together
 	shown  []float64 // the largest section of each finding so far
 	levels []Level
 }
 
-func choose(a axis, found []finding, count int) []Level {
-	c := &chooser{axis: a, found: found, total: a.newProfile(), shown: make([]float64, len(found))}
+func (r reading) choose(count int) []Level {
+	found := r.found
+	c := &chooser{reading: r, total: r.newProfile(), shown: make([]float64, len(found))}
 	for _, f := range found {
 		for n, area := range f.area {
 			c.total[n] += area
@@ -59,7 +66,7 @@ func choose(a axis, found []finding, count int) []Level {
 	const worthwhile = 0.12
 	for len(c.levels) > 0 && len(c.levels) < count-count/4 {
 		best, gain := c.gains().peak()
-		if gain*credence(found[0].strength) < worthwhile {
+		if gain < worthwhile {
 			break
 		}
 		c.take(c.position(best))
@@ -89,14 +96,20 @@ func (c *chooser) gains() profile {
 	}
 	// The outlines are estimates, so a section nearly as wide as the widest may be
 	// the wider in truth. It is worth a level if it is far enough away to differ.
-	const hedge, nearestMM = 0.8, 3
+	const hedge = 0.8
+	nearestMM := 3.0
+	if c.found[0].strength < certain {
+		nearestMM = 12 // what may be nothing is not worth levels close together
+	}
 	apart := max(10, c.total.width()*c.step/2)
+	sure := credence(c.found[0].strength)
 	for n, area := range c.total {
 		gap := math.Inf(1)
 		for _, level := range c.levels {
 			gap = min(gap, math.Abs(c.position(n)-level.Position))
 		}
 		gain[n] += hedge * math.Pow(area/most, 4) * min(1, gap/apart)
+		gain[n] *= sure
 		if gap < nearestMM {
 			gain[n] = 0
 		}
@@ -127,12 +140,12 @@ func (c *chooser) show(level Level) {
 
 // settle returns the place in a slot that shows most, or else its centre.
 func (c *chooser) settle(s slot) float64 {
-	const slack, trifle = 0.25, 0.02
+	const slack, trifle, nudge = 0.25, 0.002, 0.2
 	best, most := s.centre, trifle
-	if len(c.levels) == 0 || c.levels[0].Reason == coverage {
-		return best
-	}
 	for n, gain := range c.gains() {
+		if c.hint != nil {
+			gain += nudge * c.hint[n]
+		}
 		if off := math.Abs(c.position(n)-s.centre) / (slack * s.width); off <= 1 && gain*(1-off/2) > most {
 			best, most = c.position(n), gain*(1-off/2)
 		}

@@ -20,33 +20,46 @@ type disease struct {
 	count         int
 	radius, value [2]float64 // ranges; the radius is in mm
 	core          float64    // the value inside a ring, or 0 for a solid lesion
+	site          site
 }
+
+// A site is where the centres of lesions lie, in mm below the brain's surface.
+type site [2]float64
+
+var (
+	anywhere = site{5, 200}
+	surface  = site{0, 5}
+	inmost   = site{20, 200} // mostly white matter
+)
 
 var diseases = map[volume.Sequence][]disease{
 	volume.T1: {
-		{"cavity", 1, [2]float64{8, 30}, [2]float64{0.2, 0.45}, 0},
-		{"dark mass", 1, [2]float64{8, 26}, [2]float64{0.5, 0.7}, 0},
-		{"blood", 1, [2]float64{5, 18}, [2]float64{1.5, 2}, 0},
+		{"cavity", 1, [2]float64{8, 30}, [2]float64{0.2, 0.45}, 0, anywhere},
+		{"dark mass", 1, [2]float64{8, 26}, [2]float64{0.5, 0.7}, 0, anywhere},
+		{"blood", 1, [2]float64{5, 18}, [2]float64{1.5, 2}, 0, anywhere},
 	},
 	volume.T1c: {
-		{"solid mass", 1, [2]float64{4, 20}, [2]float64{1.4, 2.2}, 0},
-		{"ring", 1, [2]float64{8, 26}, [2]float64{1.5, 2.2}, 0.65},
+		{"solid mass", 1, [2]float64{4, 20}, [2]float64{1.4, 2.2}, 0, anywhere},
+		{"ring", 1, [2]float64{8, 26}, [2]float64{1.5, 2.2}, 0.65, anywhere},
+		{"dural mass", 1, [2]float64{10, 28}, [2]float64{1.5, 2.2}, 0, surface},
 	},
 	volume.T2: {
-		{"oedema", 1, [2]float64{6, 26}, [2]float64{1.5, 2}, 0},
-		{"cavity", 1, [2]float64{8, 30}, [2]float64{2.2, 2.8}, 0},
+		{"oedema", 1, [2]float64{6, 26}, [2]float64{1.5, 2}, 0, anywhere},
+		{"cavity", 1, [2]float64{8, 30}, [2]float64{2.2, 2.8}, 0, anywhere},
 	},
 	volume.FLAIR: {
-		{"oedema", 1, [2]float64{4, 26}, [2]float64{1.35, 1.9}, 0},
-		{"plaques", 8, [2]float64{2.5, 6}, [2]float64{1.4, 1.8}, 0},
+		{"oedema", 1, [2]float64{4, 26}, [2]float64{1.35, 1.9}, 0, anywhere},
+		{"plaques", 8, [2]float64{2.5, 6}, [2]float64{1.4, 1.8}, 0, anywhere},
+		{"faint plaques", 6, [2]float64{2.5, 6}, [2]float64{1.3, 1.6}, 0, inmost},
 	},
 	volume.DWI: {
-		{"infarct", 1, [2]float64{3, 18}, [2]float64{1.6, 2.5}, 0},
-		{"emboli", 5, [2]float64{2, 5}, [2]float64{1.7, 2.5}, 0},
+		{"infarct", 1, [2]float64{3, 18}, [2]float64{1.6, 2.5}, 0, anywhere},
+		{"emboli", 5, [2]float64{2, 5}, [2]float64{1.7, 2.5}, 0, anywhere},
 	},
 	volume.CT: {
-		{"clot", 1, [2]float64{5, 24}, [2]float64{55, 80}, 0},
-		{"infarct", 1, [2]float64{10, 32}, [2]float64{12, 22}, 0},
+		{"clot", 1, [2]float64{5, 24}, [2]float64{55, 80}, 0, anywhere},
+		{"infarct", 1, [2]float64{10, 32}, [2]float64{12, 22}, 0, anywhere},
+		{"clot at the skull", 1, [2]float64{10, 28}, [2]float64{55, 80}, 0, surface},
 	},
 }
 
@@ -73,7 +86,11 @@ func ripple(random *rand.Rand, wavelength float64) func(volume.Vec) float64 {
 func plant(random *rand.Rand, scan *volume.Volume, brain *anatomy.Brain, d disease) head {
 	data, truth := scan.Float32(), make([]uint8, scan.Len())
 	var places []int
-	brain.Mask().Bits().Erode(2).Each(func(index, _, _, _ int) { places = append(places, index) })
+	for index, voxels := range brain.Mask().Not().Distance().Data {
+		if mm := float64(voxels) * brain.Grid.Affine[0][0]; mm > d.site[0] && mm <= d.site[1] {
+			places = append(places, index)
+		}
+	}
 	toVoxel, _ := scan.Affine.Inverse()
 	for range d.count {
 		centre := centreOf(brain.Grid, places[random.IntN(len(places))])

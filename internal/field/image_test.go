@@ -115,4 +115,8 @@ func TestTrendIgnoresALesion(t *testing.T) {
 			t.Fatalf("at %d, %d, %d the trend is %v, want %v", i, j, k, row[i], shade(i, j, k))
 		}
 	})
+	even := im.EvenTrend(all)
+	if even.Row(row, 3, 3); math.Abs(float64(row[0]-row[29])) > 1e-3 || math.Abs(float64(row[15]-shade(15, 3, 3))) > 5 {
+		t.Errorf("the even trend is %v", row)
+	}
 }

@@ -15,14 +15,19 @@ const (
 // receiver coil lays over an MRI.
 type Trend struct {
 	size   [3]int
+	even   bool
 	weight [trendTerms]float64
 }
 
 // Trend fits a quadratic to about two thousand evenly spaced voxels of m, which
 // must hold no NaN. Tukey's biweight keeps a minority of unlike voxels, such as
 // fluid or a lesion, from bending it.
-func (im Image) Trend(m Bits) Trend {
-	t := Trend{size: im.Size}
+func (im Image) Trend(m Bits) Trend { return im.fit(m, Trend{size: im.Size}) }
+
+// EvenTrend is Trend for a surface that is its own mirror image along the first axis.
+func (im Image) EvenTrend(m Bits) Trend { return im.fit(m, Trend{size: im.Size, even: true}) }
+
+func (im Image) fit(m Bits, t Trend) Trend {
 	terms, values := make([][trendTerms]float64, 0, trendPoints*9/8), make([]float32, 0, trendPoints*9/8)
 	m.Lattice(trendPoints, func(index, i, j, k int) {
 		terms, values = append(terms, t.terms(i, j, k)), append(values, im.Data[index])
@@ -76,7 +81,11 @@ func (t *Trend) unit(axis, index int) float64 {
 
 func (t *Trend) terms(i, j, k int) [trendTerms]float64 {
 	x, y, z := t.unit(0, i), t.unit(1, j), t.unit(2, k)
-	return [trendTerms]float64{1, y, z, y * y, z * z, y * z, x, x * y, x * z, x * x}
+	odd := x
+	if t.even {
+		odd = 0
+	}
+	return [trendTerms]float64{1, y, z, y * y, z * z, y * z, odd, odd * y, odd * z, x * x}
 }
 
 func (t *Trend) apply(terms *[trendTerms]float64) float64 {
