@@ -40,6 +40,7 @@ func aligned(old []float32, n int) []float32 {
 		return old[:n]
 	}
 	data := make([]float32, n+line)
+	preferHugePages(data)
 	skip := -uintptr(unsafe.Pointer(&data[0])) / 4 % line
 	return data[skip:][:n]
 }

@@ -31,37 +31,52 @@
 	CMPQ R12, $1; \
 	JGT  two
 
-// TILE is a whole kernel for the rows that EACH applies a macro to.
-#define TILE(EACH, LOAD, PANEL, ADD, STORE, loop) \
-	EACH(LOAD); \
+// STEP adds the products for one row of the panel, k rows on from BX.
+#define STEP(EACH, PANEL, ADD, k) PANEL(k); PREFETCHT1 (R9); ADDQ R10, R9; EACH(ADD, (4*k))
+
+#define ADVANCE(bytes, n) ADDQ $(bytes*n), BX; ADDQ $(4*n), SI; ADDQ $(4*n), DI
+
+// TILE is a whole kernel for the rows that EACH applies a macro to. A row of the
+// panel has the given bytes. They are taken four at a time, and then singly.
+#define TILE(EACH, LOAD, PANEL, ADD, STORE, bytes, fours, ones, done) \
+	EACH(LOAD, 0); \
+	CMPQ CX, $4; \
+	JLT  ones; \
 	PCALIGN $32; \
-loop: \
-	PANEL; \
-	PREFETCHT1 (R9); \
-	EACH(ADD); \
-	ADDQ R10, R9; \
-	ADDQ $4, SI; \
-	ADDQ $4, DI; \
+fours: \
+	STEP(EACH, PANEL, ADD, 0); \
+	STEP(EACH, PANEL, ADD, 1); \
+	STEP(EACH, PANEL, ADD, 2); \
+	STEP(EACH, PANEL, ADD, 3); \
+	ADVANCE(bytes, 4); \
+	SUBQ $4, CX; \
+	CMPQ CX, $4; \
+	JGE  fours; \
+ones: \
 	DECQ CX; \
-	JNZ  loop; \
+	JLT  done; \
+	STEP(EACH, PANEL, ADD, 0); \
+	ADVANCE(bytes, 1); \
+	JMP  ones; \
+done: \
 	MOVQ tile_dst(AX), DX; \
 	MOVQ tile_dstStride(AX), R11; \
-	EACH(STORE); \
+	EACH(STORE, 0); \
 	VZEROUPPER; \
 	RET
 
-#define Z1ROW(DO)  DO((SI), Z0, Z1, Z2, Z3)
-#define Z2ROWS(DO) Z1ROW(DO); DO((SI)(R8*1), Z4, Z5, Z6, Z7)
-#define Z3ROWS(DO) Z2ROWS(DO); DO((SI)(R8*2), Z8, Z9, Z10, Z11)
-#define Z4ROWS(DO) Z3ROWS(DO); DO((DI), Z12, Z13, Z14, Z15)
-#define Z5ROWS(DO) Z4ROWS(DO); DO((DI)(R8*1), Z16, Z17, Z18, Z19)
-#define Z6ROWS(DO) Z5ROWS(DO); DO((DI)(R8*2), Z20, Z21, Z22, Z23)
+#define Z1ROW(DO, at)  DO(at(SI), Z0, Z1, Z2, Z3)
+#define Z2ROWS(DO, at) Z1ROW(DO, at); DO(at(SI)(R8*1), Z4, Z5, Z6, Z7)
+#define Z3ROWS(DO, at) Z2ROWS(DO, at); DO(at(SI)(R8*2), Z8, Z9, Z10, Z11)
+#define Z4ROWS(DO, at) Z3ROWS(DO, at); DO(at(DI), Z12, Z13, Z14, Z15)
+#define Z5ROWS(DO, at) Z4ROWS(DO, at); DO(at(DI)(R8*1), Z16, Z17, Z18, Z19)
+#define Z6ROWS(DO, at) Z5ROWS(DO, at); DO(at(DI)(R8*2), Z20, Z21, Z22, Z23)
 
 #define ZLOAD(a, s0, s1, s2, s3) \
 	VMOVUPS (DX), s0; VMOVUPS 64(DX), s1; VMOVUPS 128(DX), s2; VMOVUPS 192(DX), s3; ADDQ R11, DX
 
-#define ZPANEL \
-	VMOVUPS (BX), Z24; VMOVUPS 64(BX), Z25; VMOVUPS 128(BX), Z26; VMOVUPS 192(BX), Z27; ADDQ $256, BX
+#define ZPANEL(k) \
+	VMOVUPS (256*k)(BX), Z24; VMOVUPS (256*k+64)(BX), Z25; VMOVUPS (256*k+128)(BX), Z26; VMOVUPS (256*k+192)(BX), Z27
 
 #define ZADD(a, s0, s1, s2, s3) \
 	VBROADCASTSS a, Z28; \
@@ -74,27 +89,27 @@ loop: \
 TEXT ·tileAVX512(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
 	SETUP
-	TILE(Z1ROW, ZLOAD, ZPANEL, ZADD, ZSTORE, loop1)
+	TILE(Z1ROW, ZLOAD, ZPANEL, ZADD, ZSTORE, 256, fours1, ones1, done1)
 two:
-	TILE(Z2ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, loop2)
+	TILE(Z2ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, 256, fours2, ones2, done2)
 three:
-	TILE(Z3ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, loop3)
+	TILE(Z3ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, 256, fours3, ones3, done3)
 four:
-	TILE(Z4ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, loop4)
+	TILE(Z4ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, 256, fours4, ones4, done4)
 five:
-	TILE(Z5ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, loop5)
+	TILE(Z5ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, 256, fours5, ones5, done5)
 six:
-	TILE(Z6ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, loop6)
+	TILE(Z6ROWS, ZLOAD, ZPANEL, ZADD, ZSTORE, 256, fours6, ones6, done6)
 
-#define Y1ROW(DO)  DO((SI), Y0, Y1)
-#define Y2ROWS(DO) Y1ROW(DO); DO((SI)(R8*1), Y2, Y3)
-#define Y3ROWS(DO) Y2ROWS(DO); DO((SI)(R8*2), Y4, Y5)
-#define Y4ROWS(DO) Y3ROWS(DO); DO((DI), Y6, Y7)
-#define Y5ROWS(DO) Y4ROWS(DO); DO((DI)(R8*1), Y8, Y9)
-#define Y6ROWS(DO) Y5ROWS(DO); DO((DI)(R8*2), Y10, Y11)
+#define Y1ROW(DO, at)  DO(at(SI), Y0, Y1)
+#define Y2ROWS(DO, at) Y1ROW(DO, at); DO(at(SI)(R8*1), Y2, Y3)
+#define Y3ROWS(DO, at) Y2ROWS(DO, at); DO(at(SI)(R8*2), Y4, Y5)
+#define Y4ROWS(DO, at) Y3ROWS(DO, at); DO(at(DI), Y6, Y7)
+#define Y5ROWS(DO, at) Y4ROWS(DO, at); DO(at(DI)(R8*1), Y8, Y9)
+#define Y6ROWS(DO, at) Y5ROWS(DO, at); DO(at(DI)(R8*2), Y10, Y11)
 
 #define YLOAD(a, s0, s1)  VMOVUPS (DX), s0; VMOVUPS 32(DX), s1; ADDQ R11, DX
-#define YPANEL            VMOVUPS (BX), Y12; VMOVUPS 32(BX), Y13; ADDQ $64, BX
+#define YPANEL(k)         VMOVUPS (64*k)(BX), Y12; VMOVUPS (64*k+32)(BX), Y13
 #define YADD(a, s0, s1)   VBROADCASTSS a, Y14; VFMADD231PS Y12, Y14, s0; VFMADD231PS Y13, Y14, s1
 #define YSTORE(a, s0, s1) VMOVUPS s0, (DX); VMOVUPS s1, 32(DX); ADDQ R11, DX
 
@@ -102,14 +117,14 @@ six:
 TEXT ·tileAVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
 	SETUP
-	TILE(Y1ROW, YLOAD, YPANEL, YADD, YSTORE, loop1)
+	TILE(Y1ROW, YLOAD, YPANEL, YADD, YSTORE, 64, fours1, ones1, done1)
 two:
-	TILE(Y2ROWS, YLOAD, YPANEL, YADD, YSTORE, loop2)
+	TILE(Y2ROWS, YLOAD, YPANEL, YADD, YSTORE, 64, fours2, ones2, done2)
 three:
-	TILE(Y3ROWS, YLOAD, YPANEL, YADD, YSTORE, loop3)
+	TILE(Y3ROWS, YLOAD, YPANEL, YADD, YSTORE, 64, fours3, ones3, done3)
 four:
-	TILE(Y4ROWS, YLOAD, YPANEL, YADD, YSTORE, loop4)
+	TILE(Y4ROWS, YLOAD, YPANEL, YADD, YSTORE, 64, fours4, ones4, done4)
 five:
-	TILE(Y5ROWS, YLOAD, YPANEL, YADD, YSTORE, loop5)
+	TILE(Y5ROWS, YLOAD, YPANEL, YADD, YSTORE, 64, fours5, ones5, done5)
 six:
-	TILE(Y6ROWS, YLOAD, YPANEL, YADD, YSTORE, loop6)
+	TILE(Y6ROWS, YLOAD, YPANEL, YADD, YSTORE, 64, fours6, ones6, done6)
