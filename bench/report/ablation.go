@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -39,6 +40,31 @@ func ablationTable(variants []record.Variant) *table.Table {
 			[]table.Cell{table.Int(v.Failed), table.Int(v.Undecided), table.Percent.Maybe(v.Capture), table.Count.Of(v.Tokens)})...)
 	}
 	return t
+}
+
+// ablationSentence names the variants whose paired interval leaves out zero.
+func ablationSentence(variants []record.Variant) string {
+	const named = 4
+	if len(variants) < 2 {
+		return ""
+	}
+	differing := slices.DeleteFunc(slices.Clone(variants), func(v record.Variant) bool {
+		return v.Difference == nil || v.Difference.Low <= 0 && v.Difference.High >= 0
+	})
+	slices.SortStableFunc(differing, func(a, b record.Variant) int {
+		return cmp.Compare(math.Abs(b.Difference.Value), math.Abs(a.Difference.Value))
+	})
+	var names []string
+	for _, v := range differing[:min(len(differing), named)] {
+		names = append(names, v.Name+" ("+table.Points.Round(v.Difference.Value)+" points)")
+	}
+	if more := len(differing) - named; more > 0 {
+		names = append(names, strconv.Itoa(more)+" more")
+	}
+	if len(names) == 0 {
+		return "No variant can be told from the baseline."
+	}
+	return fmt.Sprintf("Of %s, %d can be told from the baseline: %s.", counted(len(variants)-1, "variant"), len(differing), listed(names))
 }
 
 // ablationCurves returns a curve for each factor, through the baseline.

@@ -166,6 +166,23 @@ func TestAnIncompleteRunSaysSo(t *testing.T) {
 	}
 }
 
+func TestDepthAndBreadthStayApart(t *testing.T) {
+	cases, compared := pictureCases(4), t.TempDir()
+	cases[3].Diagnosis, cases[3].Tags = "multiple sclerosis", map[string]string{"axis": "breadth"}
+	both, _ := finished(t, writeCases(t, cases), t.TempDir(), using("both", guesser(right)))
+	if got := cellsOf(t, read(t, both.Dir, "report.html"), "axes"); !strings.HasPrefix(got["depth/pass@1"], "100.0%") || !strings.HasPrefix(got["breadth/pass@1"], "0.0%") {
+		t.Errorf("got %v", got)
+	}
+	broad, _ := finished(t, writeCases(t, cases[3:]), t.TempDir(), using("broad", guesser(wrong)))
+	comparison, err := score.Compare([]*record.Run{broad, both})
+	must(t, err)
+	must(t, report.WriteComparison(compared, comparison))
+	page := read(t, compared, "report.html")
+	if got := cellsOf(t, page, "leaderboard"); got["Axis depth/both/Cases"] != "3" || got["Axis breadth/broad/Cases"] != "1" || !strings.Contains(page, "cannot be compared") {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestARunWithNothingToScoreHasAReport(t *testing.T) {
 	dir := t.TempDir()
 	_, summary := finished(t, writeCases(t, []suite.Case{{ID: "open", History: "Headache."}}), dir, using("m", guesser(right)))

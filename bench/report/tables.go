@@ -182,6 +182,9 @@ func metricsTable(s *record.Summary) *table.Table {
 	t := &table.Table{Name: "metrics", Title: "Other metrics",
 		Caption: "Of the " + string(leadArm(s)) + " arm, each over the cases to which it applies, with 95% intervals.",
 		Columns: []table.Column{table.Col("Metric", table.Plain), table.Col("Cases", table.Plain), table.Col("Mean", table.Plotted)}}
+	if _, judged := s.Spending[record.RoleJudge]; judged {
+		t.Caption += " Those that the judge grades are model-labelled."
+	}
 	lead := s.Arms[leadArm(s)]
 	for _, name := range metricNames(lead) {
 		t.Add(table.Noted(spaced(name), metricInfos[name].note), table.Int(lead.Metrics[name].N), metricCell(lead, name))

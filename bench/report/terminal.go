@@ -26,6 +26,7 @@ func Print(w io.Writer, summary *record.Summary) error {
 	for _, t := range []*table.Table{tables.Metrics, tables.Probes, tables.Ablation} {
 		out.table(t)
 	}
+	out.paragraph(ablationSentence(summary.Ablation))
 	out.lines("", "", spending(summary)...)
 	out.list("- ", summary.Notes)
 	return out.writeTo(w)

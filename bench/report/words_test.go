@@ -3,6 +3,7 @@ package report
 import (
 	"testing"
 
+	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/perception"
 )
 
@@ -18,6 +19,24 @@ func TestSplitSentence(t *testing.T) {
 		split := perception.Split{Image: &perception.Figure{Value: v[0]}, Selection: term(v[1]), Perception: term(v[2]), Reasoning: term(v[3])}
 		if got := splitSentence(split); got != want {
 			t.Errorf("%v: got %q", v, got)
+		}
+	}
+}
+
+func TestAblationSentence(t *testing.T) {
+	variant := func(name string, value, reach float64) record.Variant {
+		v := record.Variant{Name: name, Difference: new(record.Difference)}
+		v.Difference.Figure = perception.Figure{Value: value, Low: value - reach, High: value + reach}
+		return v
+	}
+	all := []record.Variant{{Name: "baseline"}, variant("a", -0.3, 0.3), variant("b", 0.2, 0.1), variant("c", -0.5, 0.1)}
+	for n, want := range map[int]string{
+		0: "",
+		2: "No variant can be told from the baseline.",
+		4: "Of 3 variants, 2 can be told from the baseline: c (-50.0 points) and b (+20.0 points).",
+	} {
+		if got := ablationSentence(all[:n]); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -71,7 +71,7 @@ func TestTheDemosReportInABrowser(t *testing.T) {
 
 	b.click("#verdicts .correct")
 	b.expect(listedCases, strings.Join(correct, " "))
-	b.do(chromedp.SendKeys(chromedp.CSS("select[name=level]"), "level 1"), chromedp.SendKeys(chromedp.CSS("select[name='tag:format']"), "D"))
+	b.do(chromedp.SendKeys(chromedp.CSS("select[name=level]"), "level 1"), chromedp.SendKeys(chromedp.CSS("select[name='tag:format']"), "format D"))
 	b.expect(listedCases, strings.Join(filtered, " "))
 
 	at := slices.Index(filtered, c.ID)

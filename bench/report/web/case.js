@@ -66,8 +66,8 @@ const galleries = {
 function drawAudit({ capture, missed, best, lesions, more }) {
   const heads = ["Lesion", "Best image", "Capture", "Area, mm²", "Pixels", "Contrast", "Saturated"];
   return h("details.audit",
-    h("summary", h("b", "Audit: "), "the best image shows ", h("b", capture), " of the lesion's largest cross-section",
-      missed ? ", so these images missed it." : ".", best > 0 && ` The largest lesion shows best in image ${best}.`),
+    h("summary", h("b", "Audit: "), "the best image shows ", h("b", capture), " of the mask's largest cross-section",
+      missed ? ", so these images missed the lesion." : ".", best > 0 && ` The largest lesion shows best in image ${best}.`),
     h("div.scroll", h("table",
       h("thead", h("tr", heads.map((head) => h("th.number", head)))),
       h("tbody", lesions.map((row, i) => h("tr", [i + 1, ...row].map((cell) => h("td.number", cell))))))),
@@ -115,11 +115,16 @@ function folded(name, summary, fill) {
 }
 
 function drawTalk(sheet, talk) {
+  const maxLabel = 100; // a text this short before an image is set over it
   const message = (kind, who, ...parts) => h(`div.message.${kind}`, h("small", who), parts);
   const exchange = ({ role, sent = [], thoughts, reply, fault }) => {
     const slides = sent.filter((part) => part < 0).map((part) => ({ picture: -1 - part }));
     const pictures = thumbnails(sheet, slides, false);
-    const parts = sent.map((part) => (part < 0 ? pictures.shift() : h("p", sheet.texts[part])));
+    const parts = [];
+    sent.forEach((part, i) => {
+      const labelled = part < 0 && sheet.texts[sent[i - 1]]?.length <= maxLabel;
+      parts.push(part < 0 ? h("span.attachment", labelled && parts.pop(), pictures.shift()) : h("p", sheet.texts[part]));
+    });
     return [
       sent.length > 0 && message("sent", `To the ${role}`, parts),
       thoughts && message("received", `The ${role}'s thoughts`, h("p", sheet.texts[thoughts])),

@@ -52,7 +52,7 @@ function addSelect(name) {
   const values = [...counts.keys()].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   const select = h("select", { name, ariaLabel: facetName(name), onchange: () => refilter() },
     h("option", { value: "" }, `Any ${facetName(name)}`),
-    values.map((value) => h("option", { value }, `${name === "level" ? "level " : ""}${value} (${counts.get(value)})`)));
+    values.map((value) => h("option", { value }, `${name === "verdict" ? "" : `${facetName(name)} `}${value} (${counts.get(value)})`)));
   select.hidden = name !== "verdict" && counts.get(values[0]) === entries.length;
   selects.set(name, select);
   byId("facets").append(select);
@@ -195,6 +195,9 @@ byId("later").onclick = () => turnTo(page + 1);
 byId("download").onclick = () => labels.download(entries);
 addEventListener("keydown", onKey);
 addEventListener("hashchange", followAddress);
+addEventListener("click", ({ target }) => {
+  if (target.closest("a")?.hash === location.hash) followAddress(); // the browser sees no change
+});
 document.querySelectorAll("#verdicts > a").forEach(illustrate);
 countLabels();
 follow("");

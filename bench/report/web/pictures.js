@@ -66,7 +66,7 @@ const viewer = {
     this.step = (by) => this.show(sheet, slides, (at + by + slides.length) % slides.length);
     const slide = slides[at];
     const { width, height } = sheet.pictures[slide.picture];
-    const about = [captionOf(sheet, slide), `${width} × ${height}`, sheet.texts[slide.reason ?? 0]];
+    const about = [captionOf(sheet, slide), `${width} × ${height}`, slide.reason && `why this level: ${sheet.texts[slide.reason]}`];
     const focused = [...this.dialog.querySelectorAll("button")].indexOf(document.activeElement);
     this.dialog.replaceChildren(
       h("div.toolbar",

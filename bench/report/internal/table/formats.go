@@ -69,12 +69,13 @@ var latexEscaper = strings.NewReplacer(
 	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
 	"[", "{[}", "]", "{]}", "*", "{*}", "−", "$-$", "≥", `$\geq$`, "≤", `$\leq$`)
 
-// WriteLaTeX writes a table float for the booktabs package.
+// WriteLaTeX writes a table float, which shrinks if it is wider than the text.
 func (t *Table) WriteLaTeX(w io.Writer) error {
 	escape := func(text string) string { return latexEscaper.Replace(Line(text)) }
 	t = t.Shown()
 	var b strings.Builder
-	fmt.Fprintf(&b, "%% Needs \\usepackage{booktabs}\n\\begin{table}\n\\centering\\small\n\\caption{%s. %s}\n\\label{tab:%s}\n", escape(t.Title), escape(t.Caption), t.Name)
+	fmt.Fprintf(&b, "%% Needs \\usepackage{booktabs,graphicx}\n\\begin{table}\n\\centering\\small\n\\caption{%s. %s}\n\\label{tab:%s}\n", escape(t.Title), escape(t.Caption), t.Name)
+	b.WriteString(`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%` + "\n")
 	fmt.Fprintf(&b, "\\begin{tabular}{%s}\n\\toprule\n", t.alignments("l", "r"))
 	for i, row := range t.grid(escape, func(number string) string { return escape(Typeset(number)) }) {
 		if i == 1 || i > 1 && t.StartsGroup(i-1) {
@@ -82,7 +83,7 @@ func (t *Table) WriteLaTeX(w io.Writer) error {
 		}
 		b.WriteString(strings.Join(row, " & ") + " \\\\\n")
 	}
-	b.WriteString("\\bottomrule\n\\end{tabular}\n\\end{table}\n")
+	b.WriteString("\\bottomrule\n\\end{tabular}}\n\\end{table}\n")
 	_, err := io.WriteString(w, b.String())
 	return err
 }
