@@ -179,7 +179,7 @@ func preview(dir string, p suite.Picture, side int) *encode.Image {
 	if err != nil {
 		return nil
 	}
-	var small image.Image = imaging.Fit(whole, side, side, imaging.CatmullRom)
+	var small image.Image = imaging.Fit(whole, side, side, imaging.Linear)
 	if _, grey := whole.(*image.Gray); grey {
 		plane := image.NewGray(small.Bounds())
 		draw.Draw(plane, plane.Rect, small, image.Point{}, draw.Src)

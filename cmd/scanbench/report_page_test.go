@@ -151,7 +151,11 @@ func TestMarkupStaysTextInABrowser(t *testing.T) {
 		b.press("yj")
 		want = append(want, []string{cell.Safe(c.ID), "image", "0", "yes"})
 	}
-	got, err := csv.NewReader(strings.NewReader(contents(t, b.downloadLabels()))).ReadAll()
+	labels := b.downloadLabels()
+	if got := succeed(t, "calibrate", dir, "--labels", labels); got.stderr != "" {
+		t.Errorf("calibrate does not take every label: %s", got.stderr)
+	}
+	got, err := csv.NewReader(strings.NewReader(contents(t, labels))).ReadAll()
 	if err != nil || len(want) != len(ids) || !slices.EqualFunc(got[1:], want, slices.Equal) {
 		t.Errorf("got labels %q and %v, want %q", got, err, want)
 	}
