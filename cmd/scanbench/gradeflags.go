@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/scanbench/scanbench/bench"
@@ -67,4 +69,11 @@ func (f *gradeFlags) validate(like record.Endpoint) error {
 		f.grading.Judges = append(f.grading.Judges, judge)
 	}
 	return nil
+}
+
+// announce says why a command may be silent for minutes before it starts.
+func (f *gradeFlags) announce(cmd *cobra.Command) {
+	if name := f.grading.BERTScore.Model; name != "" && name != "none" {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Loading the BERTScore model. One that is not in the Hugging Face cache is downloaded first.")
+	}
 }

@@ -49,6 +49,7 @@ func (f *runFlags) run(cmd *cobra.Command, cases string, cfg bench.Config) error
 		}
 		return printForecast(cmd, forecast, cfg, f.json)
 	}
+	f.grade.announce(cmd)
 	summary, err := bench.Run(cmd.Context(), cases, f.suite.out, cfg)
 	display.Close()
 	return conclude(cmd, summary, f.suite.out, f.json, err)

@@ -32,6 +32,7 @@ FILE has an id and a reply for each case.`,
 			if flags.calls.MaxCost > 0 && flags.judgePrices.Input+flags.judgePrices.Output == 0 {
 				return usageErrorf("--max-cost needs --judge-price-in and --judge-price-out to count by")
 			}
+			flags.announce(cmd)
 			display := watch(cmd, &flags.calls)
 			var summary *record.Summary
 			if answers == "" {
