@@ -42,15 +42,18 @@ func ablationTable(variants []record.Variant) *table.Table {
 	return t
 }
 
-// ablationSentence names the variants whose paired interval leaves out zero.
+// differs asks both the interval and the exact test, which can disagree on few cases.
+func differs(d *record.Difference) bool {
+	return d != nil && (d.Low > 0 || d.High < 0) && d.PAdjusted < 0.05
+}
+
+// ablationSentence names the variants that differ from the baseline.
 func ablationSentence(variants []record.Variant) string {
 	const named = 4
 	if len(variants) < 2 {
 		return ""
 	}
-	differing := slices.DeleteFunc(slices.Clone(variants), func(v record.Variant) bool {
-		return v.Difference == nil || v.Difference.Low <= 0 && v.Difference.High >= 0
-	})
+	differing := slices.DeleteFunc(slices.Clone(variants), func(v record.Variant) bool { return !differs(v.Difference) })
 	slices.SortStableFunc(differing, func(a, b record.Variant) int {
 		return cmp.Compare(math.Abs(b.Difference.Value), math.Abs(a.Difference.Value))
 	})

@@ -80,8 +80,7 @@ func newComparisonPage(c *score.Comparison, dir string) *comparisonPage {
 	}
 }
 
-// leadSentence sets the best run against the next, and claims a lead only where
-// the paired interval leaves out zero.
+// leadSentence sets the best run against the next.
 func leadSentence(c *score.Comparison) string {
 	if len(c.Pairs) == 0 {
 		return "These runs have no scored case in common, so they cannot be compared."
@@ -89,12 +88,13 @@ func leadSentence(c *score.Comparison) string {
 	p := c.Pairs[0]
 	first, second, gap := withoutFolders(p.First), withoutFolders(p.Second), table.Points.Figure(&p.Figure)
 	verb := "cannot be told from"
-	if p.Low > 0 {
+	if differs(&p.Difference) && p.Value > 0 {
 		verb = "is ahead of"
-	} else if p.High < 0 {
+	} else if differs(&p.Difference) {
 		verb = "is behind"
 	}
-	return fmt.Sprintf("%s %s %s: %s points (%s) on the %s that both answered.", first, verb, second, gap.Main(), gap.Interval(), counted(p.N, "case"))
+	return fmt.Sprintf("%s %s %s: %s points (%s; p %s) on the %s that both answered.",
+		first, verb, second, gap.Main(), gap.Interval(), table.P.Round(p.PAdjusted), counted(p.N, "case"))
 }
 
 func partingSentence(c *score.Comparison, listed int) string {
@@ -205,7 +205,9 @@ func linkTo(dir, run string) string {
 	to, toErr := filepath.Abs(run)
 	path, err := filepath.Rel(from, to)
 	path = filepath.ToSlash(path)
-	if down := strings.TrimPrefix(path, "../"); errors.Join(fromErr, toErr, err) != nil || strings.HasPrefix(down, "../") || strings.Count(down, "/") > 1 {
+	up := strings.Count(path, "../")
+	parents := strings.Count(path, "/") - up // the folders that it names, beside the run's own
+	if errors.Join(fromErr, toErr, err) != nil || parents > 1 || parents == 1 && up > 1 {
 		return ""
 	}
 	return (&url.URL{Path: path + "/" + pageFile}).String()

@@ -29,11 +29,12 @@ func TestAblationSentence(t *testing.T) {
 		v.Difference.Figure = perception.Figure{Value: value, Low: value - reach, High: value + reach}
 		return v
 	}
-	all := []record.Variant{{Name: "baseline"}, variant("a", -0.3, 0.3), variant("b", 0.2, 0.1), variant("c", -0.5, 0.1)}
+	all := []record.Variant{{Name: "baseline"}, variant("a", -0.3, 0.3), variant("b", 0.2, 0.1), variant("c", -0.5, 0.1), variant("d", 0.17, 0.16)}
+	all[4].Difference.PAdjusted = 0.125
 	for n, want := range map[int]string{
 		0: "",
 		2: "No variant can be told from the baseline.",
-		4: "Of 3 variants, 2 can be told from the baseline: c (-50.0 points) and b (+20.0 points).",
+		5: "Of 4 variants, 2 can be told from the baseline: c (-50.0 points) and b (+20.0 points).",
 	} {
 		if got := ablationSentence(all[:n]); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -64,6 +65,7 @@ func TestWithoutFolders(t *testing.T) {
 func TestLinksGiveAwayNoPath(t *testing.T) {
 	for _, test := range [][3]string{
 		{"runs/comparison", "runs/a b#", "../a%20b%23/report.html"},
+		{"runs/comparison", "demo", "../../demo/report.html"},
 		{"comparison", "runs/a", "../runs/a/report.html"},
 		{"runs", "runs/javascript:x", "./javascript:x/report.html"},
 		{"/tmp/comparison", "/home/ann/runs/a", ""},
