@@ -66,7 +66,11 @@ type checkup struct {
 	problems []*Problem
 }
 
+// inSheet puts a cure in the terms of a sheet, where a command would take a flag.
+var inSheet = strings.NewReplacer("--select", `the column "study"`, "--sequence", `the column "sequences"`)
+
 func (k *checkup) add(column string, warning bool, cause string) {
+	cause = inSheet.Replace(cause)
 	k.problems = append(k.problems, &Problem{File: k.suite.path, Line: k.raw.Line, Case: k.raw.ID, Column: column, Cause: cause, Warning: warning})
 }
 
