@@ -2,7 +2,6 @@ package anomaly
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/scanbench/scanbench/internal/field"
@@ -73,24 +72,6 @@ func (s *survey) findings(spots []spot, a axis) []finding {
 	}
 	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Compare(b.strength, a.strength) })
 	return found
-}
-
-// hint returns the profile of the brightest voxels, scaled to a peak of 1.
-func (s *survey) hint(a axis) profile {
-	if len(s.brightest) == 0 {
-		return nil
-	}
-	p := a.newProfile()
-	for _, index := range s.brightest {
-		at := field.Voxel(s.grid.Size, index)
-		a.add(p, s.grid.Affine.Apply(volume.Vec{float64(at[0]), float64(at[1]), float64(at[2])}), 1)
-	}
-	p = p.smooth(s.step / a.step)
-	_, most := p.peak()
-	for n := range p {
-		p[n] /= max(most, math.SmallestNonzeroFloat64)
-	}
-	return p
 }
 
 // newChart believes each spot by its strength beside the strongest.

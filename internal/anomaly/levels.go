@@ -31,15 +31,13 @@ func Levels(scans []*volume.Volume, brain *anatomy.Brain, normal volume.Vec, cou
 type reading struct {
 	axis
 	found []finding // strongest first
-	hint  profile   // from 0 to 1: where to look if nothing else says; may be nil
 }
 
 func examine(scans []*volume.Volume, brain *anatomy.Brain, normal volume.Vec) reading {
 	s := newSurvey(brain)
 	low, high := brain.Span(normal)
 	a := newAxis(normal, low, high, s.step/2)
-	found := s.findings(s.spots(scans), a)
-	return reading{a, found, s.hint(a)}
+	return reading{a, s.findings(s.spots(scans), a)}
 }
 
 // A chooser takes levels one at a time, each for what it adds to those before.
@@ -60,7 +58,7 @@ func (r reading) choose(count int) []Level {
 	}
 	if count > 0 && len(found) > 0 && found[0].strength > trace {
 		widest, _ := c.total.peak()
-		c.take(c.position(widest))
+		c.take(widest)
 	}
 	// One level in four is kept for coverage, since the findings may all be wrong.
 	const worthwhile = 0.12
@@ -69,7 +67,7 @@ func (r reading) choose(count int) []Level {
 		if gain < worthwhile {
 			break
 		}
-		c.take(c.position(best))
+		c.take(best)
 	}
 	for _, slot := range spread(c.first, c.position(c.count-1), c.levels, count-len(c.levels)) {
 		c.show(Level{c.settle(slot), coverage})
@@ -118,10 +116,10 @@ func (c *chooser) gains() profile {
 }
 
 // take adds a level, named for the finding that is largest in it.
-func (c *chooser) take(position float64) {
-	level, largest := Level{position, coverage}, 0.0
+func (c *chooser) take(n int) {
+	level, largest := Level{c.position(n) + c.step*c.total.summit(n), coverage}, 0.0
 	for _, f := range c.found {
-		if area := f.area[c.nearest(position)]; area > largest {
+		if area := f.area[n]; area > largest {
 			level.Reason, largest = f.reason, area
 			if f.strength < notable {
 				level.Reason = "uncertain: " + f.reason
@@ -140,12 +138,9 @@ func (c *chooser) show(level Level) {
 
 // settle returns the place in a slot that shows most, or else its centre.
 func (c *chooser) settle(s slot) float64 {
-	const slack, trifle, nudge = 0.25, 0.002, 0.2
+	const slack, trifle = 0.25, 0.002
 	best, most := s.centre, trifle
 	for n, gain := range c.gains() {
-		if c.hint != nil {
-			gain += nudge * c.hint[n]
-		}
 		if off := math.Abs(c.position(n)-s.centre) / (slack * s.width); off <= 1 && gain*(1-off/2) > most {
 			best, most = c.position(n), gain*(1-off/2)
 		}

@@ -111,13 +111,13 @@ func bump(a axis, centre, radius float64) profile {
 func TestDistinctFindingsComeBeforeCoverage(t *testing.T) {
 	a := newAxis(axial, -70, 70, 1)
 	found := []finding{{50, "large", bump(a, 30, 14)}, {3, "small", bump(a, -41, 6)}}
-	levels := reading{a, found, nil}.choose(5)
+	levels := reading{a, found}.choose(5)
 	if levels[0] != (Level{30, "large"}) || levels[1] != (Level{-41, "small"}) || levels[4].Reason != coverage {
 		t.Errorf("got %v", levels)
 	}
 	for _, count := range []int{0, 1, 2, 9, 300} {
 		for _, found := range [][]finding{found, nil} {
-			at := slices.Sorted(slices.Values(positions(reading{a, found, nil}.choose(count))))
+			at := slices.Sorted(slices.Values(positions(reading{a, found}.choose(count))))
 			if len(at) != count || len(slices.Compact(at)) != count || count > 0 && (at[0] < -70 || at[count-1] > 70) {
 				t.Errorf("count %d with %d findings gave %v", count, len(found), at)
 			}

@@ -62,6 +62,15 @@ func (p profile) peak() (level int, value float64) {
 	return level, p[level]
 }
 
+// summit returns how many levels from a local peak the top of a parabola through
+// it lies, and 0 for any other level.
+func (p profile) summit(n int) float64 {
+	if n < 1 || n+1 >= len(p) || p[n] <= p[n-1] || p[n] <= p[n+1] {
+		return 0
+	}
+	return (p[n+1] - p[n-1]) / (2 * (2*p[n] - p[n-1] - p[n+1]))
+}
+
 // width returns the number of levels with over half the highest value.
 func (p profile) width() (levels float64) {
 	_, highest := p.peak()

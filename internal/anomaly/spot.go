@@ -3,7 +3,6 @@ package anomaly
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/scanbench/scanbench/internal/field"
@@ -45,23 +44,10 @@ func (s *survey) spots(scans []*volume.Volume) []spot {
 				}
 			}
 			clear(s.scratch.Data)
-			if c.kind == specific {
-				s.noteBrightest(v)
-			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b spot) int { return cmp.Compare(b.strength, a.strength) })
 	return all
-}
-
-// noteBrightest notes the brightest half percent of the brain, away from its
-// surface. Faint disease that is symmetric, or on the midline, forms no spot.
-func (s *survey) noteBrightest(v *view) {
-	v.contrast.Select(field.Quantile(v.typical, 0.995), math.MaxFloat32).Each(func(index, _, _, _ int) {
-		if s.depth[index] == deep {
-			s.brightest = append(s.brightest, index)
-		}
-	})
 }
 
 // newSpot measures a connected part of the surprise in s.scratch, and returns

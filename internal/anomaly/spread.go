@@ -24,8 +24,9 @@ func (g gap) width(slots int) float64 {
 // spread returns count slots that share what the taken levels leave of the brain
 // as evenly as can be, those nearest its middle first.
 func spread(low, high float64, taken []Level, count int) []slot {
-	// The very top and bottom show a sliver of cortex or of medulla.
-	margin := 0.08 * (high - low)
+	// The very top and bottom show a sliver of cortex or of medulla. The margin
+	// leaves a whole gap at each end, as the uniform strategy does.
+	margin := (high - low) / float64(2*(len(taken)+count+1))
 	gaps := []gap{{low: low + margin, high: high - margin}}
 	for _, level := range slices.SortedFunc(slices.Values(taken), func(a, b Level) int { return cmp.Compare(a.Position, b.Position) }) {
 		last := &gaps[len(gaps)-1]

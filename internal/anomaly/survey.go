@@ -16,9 +16,7 @@ type survey struct {
 	runs   []field.Run // of inside
 	depth  []uint8     // 0 outside the brain, then 1 at its surface and so on to deep
 
-	// What the scans have shown besides spots.
-	fluid     field.Bits // cerebrospinal fluid, by FLAIR
-	brightest []int      // deep voxels that are the brightest of a FLAIR or DWI
+	fluid field.Bits // cerebrospinal fluid, once a FLAIR has shown it
 
 	coarse
 	scratch field.Image // all zeros between uses

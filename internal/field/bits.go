@@ -88,12 +88,14 @@ func (b Bits) addRun(r run) {
 }
 
 // Not returns the voxels that are not in b.
-func (b Bits) Not() Bits {
-	out := b.clone()
-	for i, word := range out.bits {
-		out.bits[i] = ^word
+func (b Bits) Not() Bits { return b.clone().invert() }
+
+// invert is Not in place.
+func (b Bits) invert() Bits {
+	for i, word := range b.bits {
+		b.bits[i] = ^word
 	}
-	return out.trim()
+	return b.trim()
 }
 
 // trim clears the spare bits, in place.

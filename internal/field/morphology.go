@@ -1,11 +1,15 @@
 package field
 
-import "math"
+import (
+	"math"
+	"slices"
+	"sync"
+)
 
 // Erode returns the voxels of b that are farther than radius from every other
 // voxel of the box. What lies beyond the box wears nothing away, so a head cut
 // by the edge of a scan keeps its cut face.
-func (b Bits) Erode(radius float64) Bits { return b.Not().Dilate(radius).Not() }
+func (b Bits) Erode(radius float64) Bits { return b.dilate(radius, true).invert() }
 
 // Open removes the parts of b that a ball of the given radius does not fit in.
 func (b Bits) Open(radius float64) Bits { return b.Erode(radius).Dilate(radius) }
@@ -43,11 +47,17 @@ func (b Bits) Depth(radii ...float64) []uint8 {
 }
 
 // Dilate returns the voxels within radius of a voxel of b.
+func (b Bits) Dilate(radius float64) Bits { return b.dilate(radius, false) }
+
+// workspace lends dilate its words. Fresh memory would cost more than the work.
+var workspace = sync.Pool{New: func() any { return new([]uint64) }}
+
+// dilate dilates b, or what is not in b.
 //
 // The ball is a union of rectangles, one for each layer and each half-length
 // along the first axis. The longest are added first, and the whole result is
 // widened by a voxel between one length and the next.
-func (b Bits) Dilate(radius float64) Bits {
+func (b Bits) dilate(radius float64, inverse bool) Bits {
 	reach := int(radius)
 	height := func(half, dk int) int {
 		if rest := radius*radius - float64(half*half+dk*dk); rest >= 0 {
@@ -55,12 +65,20 @@ func (b Bits) Dilate(radius float64) Bits {
 		}
 		return -1
 	}
-	tall := []Bits{b} // b dilated along the second axis by 0, 1, 2...
+	words, _ := workspace.Get().(*[]uint64)
+	defer workspace.Put(words)
+	*words = slices.Grow((*words)[:0], (reach+1)*len(b.bits))
+	tall := make([]Bits, reach+1) // dilated along the second axis by 0, 1, 2...
+	for d := range tall {
+		tall[d] = Bits{b.Size, b.words, (*words)[d*len(b.bits) : (d+1)*len(b.bits)]}
+	}
+	if copy(tall[0].bits, b.bits); inverse {
+		tall[0].invert()
+	}
 	for d := 1; d <= reach; d++ {
-		next := tall[d-1].clone()
-		next.addShifted(b, -d, 0)
-		next.addShifted(b, d, 0)
-		tall = append(tall, next)
+		copy(tall[d].bits, tall[d-1].bits)
+		tall[d].addShifted(tall[0], -d, 0)
+		tall[d].addShifted(tall[0], d, 0)
 	}
 	out := NewBits(b.Size)
 	for half := reach; half >= 0; half-- {
@@ -77,6 +95,12 @@ func (b Bits) Dilate(radius float64) Bits {
 }
 
 func (b Bits) addShifted(src Bits, dj, dk int) {
+	if layer := b.Size[1] * b.words; dj == 0 { // the slices move as one
+		if count := b.Size[2] - max(dk, -dk); count > 0 {
+			union(b.bits[max(0, -dk)*layer:][:count*layer], src.bits[max(0, dk)*layer:])
+		}
+		return
+	}
 	first, rows := max(0, -dj), b.Size[1]-max(dj, -dj)
 	for k := max(0, -dk); k < min(b.Size[2], b.Size[2]-dk) && rows > 0; k++ {
 		union(b.bits[(first+k*b.Size[1])*b.words:][:rows*b.words], src.bits[(first+dj+(k+dk)*b.Size[1])*b.words:])
