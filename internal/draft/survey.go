@@ -216,4 +216,3 @@ func (s *survey) pictureFolders(found *study.Collection, others []*visit) (visit
 	}
 	return visits
 }
-
