@@ -82,6 +82,9 @@ func TestNeuralMedBench(t *testing.T) {
 		"revision_rate": 0.5, "anchoring_rate": 0.5, "turns": 2.5, "ungraded": 0,
 		"correctness": 3.0 / 4, "coherence": 11.0 / 16, "grounding": 6.0 / 16, "reasoning_fidelity": 29.0 / 48,
 	})
+	if low := summary.Arms[perception.Image].Metrics["turns"].Low; low != 0 {
+		t.Errorf("the interval of 2 and 3 turns starts at %v", low)
+	}
 	if got := asJSON(summary.FailureModes); got != `{"perceptual failure":2,"reasoning failure":1}` || summary.BERTScore != "not computed" {
 		t.Errorf("failure modes %s, BERTScore %s", got, summary.BERTScore)
 	}

@@ -165,7 +165,11 @@ func metric(name string, sample []stats.Observation) record.Metric {
 	top := 1.0
 	switch name {
 	case bertScoreMetric, "fact_density", "turns":
-		return record.Metric{Figure: perception.Figure(stats.Mean(sample)), N: len(sample)}
+		m := record.Metric{Figure: perception.Figure(stats.Mean(sample)), N: len(sample)}
+		if name != bertScoreMetric { // which can be negative, unlike a count
+			m.Low = max(m.Low, 0)
+		}
+		return m
 	case "consensus_score", "judge_1_score", "judge_2_score":
 		top = 2
 	}
