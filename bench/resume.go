@@ -1,8 +1,10 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -35,10 +37,10 @@ func experiment(m record.Manifest) map[string]any {
 	return identity
 }
 
-// resume refuses a folder whose run is not the one that now describes, and
-// otherwise adds now's arms, variants, probes and repeats to it.
+// resume adds now's arms, variants, probes and repeats to the folder's run. If
+// that is another run, it is refused, or replaced if it can be spared.
 func (e *engine) resume(run *store.Writer, now record.Manifest, source *suite.Suite) error {
-	was := run.Manifest
+	was, fresh := run.Manifest, now
 	now.Started = was.Started
 	s := &now.Settings
 	s.Repeats, s.Probes = max(s.Repeats, was.Settings.Repeats), s.Probes || was.Settings.Probes
@@ -57,13 +59,38 @@ func (e *engine) resume(run *store.Writer, now record.Manifest, source *suite.Su
 		}
 	}
 	if difference != "" {
-		return fmt.Errorf("%s holds another run: %s; %s", run.Dir, difference, resumeCure)
+		if ok, err := spare(run, source); !ok {
+			return cmp.Or(err, fmt.Errorf("%s holds another run: %s; %s", run.Dir, difference, resumeCure))
+		}
+		return run.Restart(fresh)
 	}
 	if from, to := was.Settings.Model.BaseURL, s.Model.BaseURL; from != to {
 		e.warn(fmt.Errorf("the server was %q and is now %q; its replies are taken to come from the same model", from, to))
 	}
 	run.Manifest = now
 	return nil
+}
+
+// spare reports whether a run may give way to another. One that has had no reply
+// has nothing to lose, and its settings may be what stopped it.
+func spare(run *store.Writer, source *suite.Suite) (bool, error) {
+	waiting, err := waitingBatches(run)
+	if err != nil || len(waiting) > 0 {
+		return false, err
+	}
+	for c, err := range run.Cases() {
+		var calls []record.Call
+		if err == nil {
+			calls, err = run.Calls(c.Prepared.Index)
+		}
+		if err != nil || slices.ContainsFunc(calls, func(call record.Call) bool { return call.Reply != nil }) {
+			return false, err
+		}
+	}
+	// A run folder serves as a suite too, and then its cases must stay.
+	from, fromErr := os.Stat(source.Path("."))
+	dir, dirErr := os.Stat(run.Dir)
+	return fromErr == nil && dirErr == nil && !os.SameFile(from, dir), nil
 }
 
 func union[T any](old, added []T, key func(T) string) []T {
@@ -153,6 +180,9 @@ func (e *engine) lacksDonor(c *suite.Case) bool {
 		slices.Contains(arms, perception.Swapped) && len(views[perception.Swapped].Pictures) == 0 && len(views[perception.Image].Pictures) > 0
 }
 
+// evidence hashes what the case's files gave. Concat makes an empty list nil,
+// as it is in a case that was read back.
 func evidence(c *suite.Case) string {
-	return digest.Of(c.Findings, c.Prepared.Views[perception.Image].Pictures, c.Prepared.Views[perception.BestSlice].Pictures)
+	views := c.Prepared.Views
+	return digest.Of(c.Findings, slices.Concat(views[perception.Image].Pictures), slices.Concat(views[perception.BestSlice].Pictures))
 }

@@ -46,6 +46,36 @@ func TestResumingAsksOnlyWhatIsNew(t *testing.T) {
 	sameResults(t, out, whole)
 }
 
+func TestArmsCanBeAddedToARunWithACaseOfTextAlone(t *testing.T) {
+	cases := pictureCases(2)
+	cases[0].Images = nil
+	cfg, file, out, whole := using(&script{answer: rightWithFindings}), writeCases(t, cases), t.TempDir(), t.TempDir()
+	run(t, file, out, cfg)
+	cfg.Settings.Arms, cfg.Settings.Probes = []perception.Arm{record.DefaultArms, perception.Mirrored}, true
+	run(t, file, out, cfg)
+	run(t, file, whole, cfg)
+	sameResults(t, out, whole)
+}
+
+func TestARunWithNoReplyGivesWayToMendedSettings(t *testing.T) {
+	for _, failure := range []error{model.ErrStop, errors.New("too many images")} {
+		cases, out, whole := writeCases(t, pictureCases(2)), t.TempDir(), t.TempDir()
+		bad := using(model.Func(func(context.Context, model.Request) (model.Reply, error) { return model.Reply{}, failure }))
+		bad.Settings.Model.Temperature, bad.Settings.Repeats = new(0.0), 2
+		if summary, _ := bench.Run(t.Context(), cases, out, bad); summary == nil {
+			t.Fatal("the run did not start")
+		}
+		mended := using(&script{answer: rightWithFindings})
+		before := readFile(t, out, "cases.jsonl")
+		if _, err := bench.Run(t.Context(), out, out, mended); err == nil || readFile(t, out, "cases.jsonl") != before {
+			t.Errorf("a run of the folder's own cases gives %v", err)
+		}
+		run(t, cases, out, mended)
+		run(t, cases, whole, mended)
+		sameResults(t, out, whole)
+	}
+}
+
 func TestChangesAreRefusedByName(t *testing.T) {
 	picture := writeFile(t, filepath.Join(t.TempDir(), "p.png"), readFile(t, example("pictures", "1.png")))
 	fresh := func() []suite.Case {

@@ -101,6 +101,24 @@ func (w *Writer) SaveManifest() error {
 	return output.Write(w.path(folder.Manifest), jsonl.Indented(w.Manifest))
 }
 
+// Restart empties the run, and gives it another manifest.
+func (w *Writer) Restart(fresh record.Manifest) error {
+	if err := w.Logs.Close(); err != nil {
+		return err
+	}
+	for _, name := range []string{folder.Summary, folder.Probes, folder.Journal, folder.Cases} {
+		if err := os.Remove(w.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return output.Explain(w.path(name), err)
+		}
+	}
+	logs, err := folder.OpenLogs[record.Call](w.Dir, true)
+	if err != nil {
+		return err
+	}
+	w.Logs, w.Manifest = logs, fresh
+	return w.SaveManifest()
+}
+
 // Append adds a call to the journal.
 func (w *Writer) Append(call record.Call) error { return w.PutCall(call.Index, call) }
 
