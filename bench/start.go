@@ -76,6 +76,9 @@ func start(ctx context.Context, cases, out string, cfg Config, reach reach) (e *
 		return nil, nil, err
 	}
 	settings, err := complete(cfg, source, reach)
+	if err == nil { // the atlas must be readable, and a prepared suite must fit the options
+		_, err = source.NewPreparer(ctx, "", settings.Options, nil)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

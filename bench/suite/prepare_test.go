@@ -68,9 +68,9 @@ func TestAPreparedSuiteCannotBeSlicedAgain(t *testing.T) {
 	for want, opts := range map[string]Options{
 		"": opts, "other slice flags": {Slices: slicer.Options{Count: 2}}, "without --arms marked": {Arms: []perception.Arm{perception.Marked}},
 	} {
-		_, cases := prepareInto(t, &Suite{path: filepath.Join(dir, casesFile)}, opts)
-		if got := cases[0].Prepared.Error; !strings.Contains(got, want) || (want == "") != (got == "") {
-			t.Errorf("want %q, got %q", want, got)
+		_, err := (&Suite{path: filepath.Join(dir, casesFile)}).Prepare(t.Context(), t.TempDir(), opts, nil, nil)
+		if (want == "") != (err == nil) || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
 		}
 	}
 }

@@ -27,7 +27,8 @@ type Preparer struct {
 }
 
 // NewPreparer returns a Preparer that puts images under dir, or nowhere if dir
-// is empty. Every fault and warning goes to report, which may be nil.
+// is empty. Every fault and warning goes to report, which may be nil. A suite
+// that was prepared otherwise than opts ask is an error.
 func (s *Suite) NewPreparer(ctx context.Context, dir string, opts Options, report func(*Problem)) (*Preparer, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
@@ -42,11 +43,41 @@ func (s *Suite) NewPreparer(ctx context.Context, dir string, opts Options, repor
 		}
 	}
 	p.donors = sync.OnceValues(p.findDonors)
-	var err error
-	if opts.Atlas != "" {
+	err := p.checkSuite()
+	if err == nil && opts.Atlas != "" {
 		p.atlas, err = ReadAtlas(ctx, opts.Atlas)
 	}
 	return p, err
+}
+
+// checkSuite lets the first sound case speak for a prepared suite, whose cases
+// would otherwise fail one by one.
+func (p *Preparer) checkSuite() error {
+	for entry, err := range p.suite.Entries(Shard{}) {
+		if err != nil {
+			return err
+		}
+		if was := entry.Case.Prepared; entry.Problem != nil || was != nil && was.Error != "" {
+			continue
+		} else if was == nil {
+			break
+		}
+		if err := p.checkPrepared(entry.Case); err != nil {
+			return fmt.Errorf("%s: %w", p.suite.path, err)
+		}
+		break
+	}
+	return nil
+}
+
+func (p *Preparer) checkPrepared(c *Case) error {
+	if p.opts.slicing() != (Options{}).slicing() && p.opts.slicing() != c.Prepared.Slicing {
+		return errors.New("it was prepared with other slice flags; leave them out, or start from the raw cases")
+	}
+	if missing := p.Missing(c); missing != "" {
+		return fmt.Errorf("it was prepared without %s; prepare it again with that, or start from the raw cases", missing)
+	}
+	return nil
 }
 
 // Prepare returns the entry's case with its images and findings, and without
@@ -113,14 +144,11 @@ func (p *Preparer) own(ctx context.Context, raw *Case) (c *Case, err error) {
 // adopt takes over a case of a prepared suite, and copies its images.
 func (p *Preparer) adopt(raw *Case) (*Case, error) {
 	was := raw.Prepared
-	switch {
-	case was.Error != "":
+	if was.Error != "" {
 		return nil, errors.New("it could not be prepared: " + was.Error)
-	case p.opts.slicing() != (Options{}).slicing() && p.opts.slicing() != was.Slicing:
-		return nil, errors.New("it was prepared with other slice flags; leave them out, or start from the raw cases")
 	}
-	if missing := p.Missing(raw); missing != "" {
-		return nil, fmt.Errorf("it was prepared without %s; prepare it again with that, or start from the raw cases", missing)
+	if err := p.checkPrepared(raw); err != nil {
+		return nil, err
 	}
 	c, prepared := *raw, *was
 	c.Prepared, prepared.Stamp, prepared.Warnings = &prepared, "", slices.Clone(was.Warnings)
