@@ -98,12 +98,20 @@ def codecs(scratch: Path) -> None:
         race(f"Decoding a 512² CT slice in {name}", partial(gdcm_seconds, folder), ours, target, 3)
 
 
+def stored_mb(study: Path, scratch: Path) -> float:
+    """Return the size of a study's scans as stored: a volume grows if it is tilted, and frames if they are rescaled."""
+    sizes = []
+    for flag in ("--format=nii", "--frames"):
+        execute([BINARY, "convert", study, flag, "--out", "out"], scratch)
+        files = [f for f in (scratch / "out").iterdir() if f.suffix in (".nii", ".npy") and "mask" not in f.name]
+        sizes.append(sum(f.stat().st_size for f in files) / 2**20)
+    return min(sizes)
+
+
 def memory(scratch: Path) -> None:
     """Print each study's peak memory beside twice its stored voxels plus 60 MB."""
     print("\n| Study | Stored voxels | Peak of `slices` | Peak of `convert` | Bound |\n|---|---|---|---|---|")
     for study in (PHILIPS, CT, *(DATA / "lesions" / name for name in ("d01", "d03", "d09"))):
-        # Frames are as stored, while a tilted CT grows when it is made a volume.
-        execute([BINARY, "convert", study, "--frames", "--out", "out"], scratch)
-        stored = sum(f.stat().st_size for f in (scratch / "out").glob("*.npy") if "mask" not in f.name) / 2**20
+        stored = stored_mb(study, scratch)
         peaks = [execute([BINARY, verb, study, "--out", "out"], scratch).peak_mb for verb in ("slices", "convert")]
         print(f"| {study.name} | {stored:.0f} MB | {peaks[0]:.0f} MB | {peaks[1]:.0f} MB | {2 * stored + 60:.0f} MB |")
