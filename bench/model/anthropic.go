@@ -28,12 +28,12 @@ func parseAnthropic(body []byte) (Reply, error) {
 		Content    []struct{ Type, Text, Thinking string }
 		StopReason string `json:"stop_reason"`
 		Usage      struct {
-			Input      int `json:"input_tokens"` // leaves out the next two
-			CacheWrite int `json:"cache_creation_input_tokens"`
-			CacheRead  int `json:"cache_read_input_tokens"`
-			Output     int `json:"output_tokens"`
+			Input      tokens `json:"input_tokens"` // leaves out the next two
+			CacheWrite tokens `json:"cache_creation_input_tokens"`
+			CacheRead  tokens `json:"cache_read_input_tokens"`
+			Output     tokens `json:"output_tokens"`
 			Details    struct {
-				Thoughts int `json:"thinking_tokens"`
+				Thoughts tokens `json:"thinking_tokens"`
 			} `json:"output_tokens_details"`
 		}
 	}
@@ -57,7 +57,7 @@ func parseAnthropic(body []byte) (Reply, error) {
 	u := response.Usage
 	reply := Reply{
 		Text: text.String(), Thoughts: thoughts.String(),
-		Usage: Usage{Input: u.Input + u.CacheWrite + u.CacheRead, Output: u.Output, Thoughts: u.Details.Thoughts},
+		Usage: usageOf(u.Input+u.CacheWrite+u.CacheRead, u.Output, u.Details.Thoughts),
 	}
 	switch response.StopReason {
 	case "max_tokens", "model_context_window_exceeded", "pause_turn":

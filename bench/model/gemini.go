@@ -40,15 +40,13 @@ func parseGemini(body []byte) (Reply, error) {
 			FinishReason string
 		}
 		PromptFeedback struct{ BlockReason string }
-		UsageMetadata  struct{ PromptTokenCount, CandidatesTokenCount, ThoughtsTokenCount int }
+		UsageMetadata  struct{ PromptTokenCount, CandidatesTokenCount, ThoughtsTokenCount tokens }
 	}
 	if err := json.Unmarshal(body, &response); err != nil {
 		return Reply{}, err
 	}
 	u := response.UsageMetadata
-	reply := Reply{Usage: Usage{
-		Input: u.PromptTokenCount, Output: u.CandidatesTokenCount + u.ThoughtsTokenCount, Thoughts: u.ThoughtsTokenCount,
-	}}
+	reply := Reply{Usage: usageOf(u.PromptTokenCount, u.CandidatesTokenCount+u.ThoughtsTokenCount, u.ThoughtsTokenCount)}
 	switch {
 	case present(response.Error):
 		return Reply{}, embeddedError(body)

@@ -98,10 +98,10 @@ func parseOpenAI(body []byte) (Reply, error) {
 			FinishReason string `json:"finish_reason"`
 		}
 		Usage struct {
-			Input   int `json:"prompt_tokens"`
-			Output  int `json:"completion_tokens"`
+			Input   tokens `json:"prompt_tokens"`
+			Output  tokens `json:"completion_tokens"`
 			Details struct {
-				Thoughts int `json:"reasoning_tokens"`
+				Thoughts tokens `json:"reasoning_tokens"`
 			} `json:"completion_tokens_details"`
 		}
 	}
@@ -114,7 +114,7 @@ func parseOpenAI(body []byte) (Reply, error) {
 		return Reply{}, errors.New("no choices")
 	}
 	choice, usage := response.Choices[0], response.Usage
-	reply := Reply{Usage: Usage{Input: usage.Input, Output: usage.Output, Thoughts: usage.Details.Thoughts}}
+	reply := Reply{Usage: usageOf(usage.Input, usage.Output, usage.Details.Thoughts)}
 	if m := choice.Message; m != nil {
 		reply.Text, reply.Thoughts = cmp.Or(m.Content.text, m.Refusal), m.thoughts()
 	}

@@ -192,7 +192,7 @@ func (p *pipeline) readOutcome(line []byte) (o outcome, ok bool) {
 	var rest struct {
 		Status   Status
 		Thoughts string
-		Usage    Usage
+		Usage    struct{ Input, Output, Thoughts tokens }
 	}
 	switch err := json.Unmarshal(line, &rest); {
 	case o.id == "":
@@ -202,7 +202,8 @@ func (p *pipeline) readOutcome(line []byte) (o outcome, ok bool) {
 	case err != nil || !cmp.Or(rest.Status, OK).known() || (text == nil || string(text) == "null") && cmp.Or(rest.Status, OK) == OK:
 		o.err = fmt.Errorf(`the pipeline's reply is not like {"id": "1", "text": "..."}: %s`, p.secrets.message(string(line)))
 	default:
-		o.reply = p.secrets.reply(settle(Reply{Status: rest.Status, Text: jsonText(text), Thoughts: rest.Thoughts, Usage: rest.Usage}))
+		usage := usageOf(rest.Usage.Input, rest.Usage.Output, rest.Usage.Thoughts)
+		o.reply = p.secrets.reply(settle(Reply{Status: rest.Status, Text: jsonText(text), Thoughts: rest.Thoughts, Usage: usage}))
 	}
 	return o, true
 }

@@ -20,6 +20,9 @@ var answers = []struct {
 	{"usage", "openai", 200, `{"error":null,"choices":[{"message":{"content":"A","refusal":null},"finish_reason":"stop"}],
 		"usage":{"prompt_tokens":9,"completion_tokens":7,"completion_tokens_details":{"reasoning_tokens":5}}}`,
 		Reply{Status: OK, Text: "A", Usage: Usage{9, 7, 5}}},
+	{"usage from a proxy", "openai", 200, `{"choices":[{"message":{"content":"A"}}],
+		"usage":{"prompt_tokens":9.0,"completion_tokens":"7","completion_tokens_details":{"reasoning_tokens":-1}}}`,
+		Reply{Status: OK, Text: "A", Usage: Usage{9, 7, 0}}},
 	{"cap spent on thoughts", "openai", 200, `{"choices":[{"message":{"content":null},"finish_reason":"length"}]}`, Reply{Status: Truncated}},
 	{"empty", "openai", 200, `{"choices":[{"message":{"content":""},"finish_reason":"stop"}]}`, Reply{Status: OK}},
 	{"refusal", "openai", 200, `{"choices":[{"message":{"content":null,"refusal":"No."}}]}`, Reply{Status: Refused, Text: "No."}},
@@ -174,6 +177,7 @@ func TestSplitThoughts(t *testing.T) {
 		text, answer, thoughts string
 		unclosed               bool
 	}{
+		{"<|channel|>analysis<|message|>Abscess?<|channel|>final<|message|>Glioma", "Glioma", "Abscess?", false},
 		{" I think glioma ", "I think glioma", "", false},
 		{"<think>Abscess? No.</think>\nMetastasis", "Metastasis", "Abscess? No.", false},
 		{"Abscess? No.</think>Metastasis", "Metastasis", "Abscess? No.", false},

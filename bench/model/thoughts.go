@@ -10,9 +10,11 @@ var thoughtMarks = []struct{ open, close string }{
 	{"<think>", "</think>"},
 	{"<thinking>", "</thinking>"},
 	{"<thought>", "</thought>"},
-	{"[THINK]", "[/THINK]"},             // Mistral
-	{"◁think▷", "◁/think▷"},             // Kimi
-	{"<unused94>thought", "<unused95>"}, // MedGemma
+	{"[THINK]", "[/THINK]"},                                           // Mistral
+	{"◁think▷", "◁/think▷"},                                           // Kimi
+	{"<unused94>thought", "<unused95>"},                               // MedGemma
+	{"<|channel|>analysis<|message|>", "<|channel|>final<|message|>"}, // gpt-oss
+	{"<|begin_of_thought|>", "<|end_of_thought|>"},
 }
 
 // SplitThoughts takes a model's thoughts out of its answer, so that a diagnosis
@@ -52,6 +54,5 @@ func settle(r Reply) Reply {
 	if unclosed && r.Status == OK {
 		r.Status = Truncated
 	}
-	r.Usage = Usage{max(r.Usage.Input, 0), max(r.Usage.Output, 0), max(r.Usage.Thoughts, 0)}
 	return r
 }
