@@ -61,6 +61,7 @@ var differentialCases = []struct{ rule, want, reply string }{
 
 	{"sentence", "glioma", "1. The lesion is ring-enhancing.\n2. It does not restrict.\n3. So the most likely diagnosis is glioma."},
 	{"sentence", "glioma", "Let me think step by step:\n1. Thick rim\n2. Central necrosis\nThese are consistent with a glioma."},
+	{"sentence", "glioma", "I think it is a glioma."},
 	{"sentence", "glioma", "Step 1: There is a mass.\nStep 2: Diagnosis: glioma"},
 	{"sentence", "glioma", "There is a mass. Given the age, glioma is most likely. Abscess is less likely."},
 	{"sentence", "Glioma", "Glioma is the most likely diagnosis."},

@@ -8,7 +8,7 @@ import (
 
 var (
 	diagnosisIs = regexp.MustCompile(`(?i)\b(?:diagnosis|answer|best guess|impression)(?: here| for this \w+| in this \w+)? (?:is|would be|appears to be|remains)(?: most likely| likely| probably)?:?\s+([^\n]+)`)
-	pointsTo    = regexp.MustCompile(`(?i)\b(?:(?:consistent|compatible|in keeping) with|(?:suggestive|diagnostic|characteristic|typical) of|(?:likely|probably) (?:represents?|has|is)|(?:is|are) most likely|(?:findings|features|appearances?) (?:\w+ )?(?:suggests?|favou?rs?|indicates?)|looks like|I (?:would )?(?:favou?r|suspect)):?\s+([^\n]+)`)
+	pointsTo    = regexp.MustCompile(`(?i)\b(?:(?:consistent|compatible|in keeping) with|(?:suggestive|diagnostic|characteristic|typical) of|(?:likely|probably) (?:represents?|has|is)|(?:is|are) most likely|(?:findings|features|appearances?) (?:\w+ )?(?:suggests?|favou?rs?|indicates?)|looks like|I (?:would )?(?:favou?r|suspect)|I (?:think|believe) (?:that )?(?:it|this)(?: is|'s)):?\s+([^\n]+)`)
 	isDiagnosis = regexp.MustCompile(`(?i)(?:^|[.,\n])\s*([^.,\n]+?) is (?:the (?:most likely|most probable|leading|likeliest) diagnosis|most likely(?:\.|$))`)
 	labelled    = regexp.MustCompile(`(?i)(?:[.:] |\bfinal )diagnosis: +([^\n]+)`)
 	sentenceEnd = regexp.MustCompile(`[^A-Z][.!?]\**\s+[A-Z*]`)
