@@ -58,6 +58,9 @@ func (f *gradeFlags) validate(like record.Endpoint) error {
 		f.calls.Retries = -1
 	}
 	for i, spec := range f.judges {
+		if err := checkSpecs(spec); err != nil && spec != "none" {
+			return err
+		}
 		url := ""
 		if len(f.judgeURLs) > 0 {
 			url = f.judgeURLs[min(i, len(f.judgeURLs)-1)]

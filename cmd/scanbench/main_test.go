@@ -49,8 +49,18 @@ func succeed(t *testing.T, args ...string) outcome {
 }
 
 func TestWrongUsageExitsWith2(t *testing.T) {
-	if got := scanbench(t, "--no-such-flag"); got.code != exitUsage || !strings.Contains(got.stderr, "--help") {
-		t.Errorf("got %+v", got)
+	for command, want := range map[string]string{
+		"--no-such-flag":                    "--help",
+		"slices":                            "missing; write scanbench slices PATH",
+		"import nova":                       "missing; write scanbench import FORMAT PATH",
+		"inspect my scans":                  `"scans" is one argument too many`,
+		"run c.csv --model gpt-5 --dry-run": `unknown model "gpt-5"`,
+		"score run --judge vllm/j":          `unknown model "vllm/j"`,
+		"prepare c.csv --mask m.nii":        "each case names its own",
+	} {
+		if got := scanbench(t, strings.Fields(command)...); got.code != exitUsage || !strings.Contains(got.stderr, want) {
+			t.Errorf("%s: got %+v", command, got)
+		}
 	}
 }
 

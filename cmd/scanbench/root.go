@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -63,8 +64,21 @@ reasoned about. It is a research tool, not a medical device.`,
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 	for _, command := range commands {
-		command.GroupID = title
+		command.GroupID, command.Args = title, withUsage(command.Args)
 		root.AddCommand(command)
+	}
+}
+
+// withUsage makes a check of the arguments say which ones are wanted.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) == nil {
+			return nil
+		}
+		if len(args) == 0 || check(cmd, append(slices.Clone(args), "")) == nil {
+			return fmt.Errorf("an argument is missing; write scanbench %s", cmd.Use)
+		}
+		return fmt.Errorf("%q is one argument too many; write scanbench %s", args[len(args)-1], cmd.Use)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -94,11 +95,23 @@ func conclude(cmd *cobra.Command, summary *record.Summary, dir string, asJSON bo
 	case err != nil:
 		return err
 	case summary.BadCases > 0 || summary.FailedCalls > 0:
-		return partialErrorf("%d of %d cases could not be prepared, and %d calls failed; none of them is scored", summary.BadCases, summary.Cases, summary.FailedCalls)
+		return partialErrorf("%s; what failed is not scored", faults(summary.BadCases, summary.Cases, summary.FailedCalls, "failed"))
 	case !summary.Finished:
 		return partialErrorf("the run is unfinished; the command that started it resumes it")
 	}
 	return nil
+}
+
+// faults counts the bad cases and the calls that met a fate, where there are any.
+func faults(bad, cases, calls int, fate string) string {
+	var all []string
+	if bad > 0 {
+		all = append(all, fmt.Sprintf("%d of %d cases could not be prepared", bad, cases))
+	}
+	if calls > 0 {
+		all = append(all, fmt.Sprintf("%d of the calls %s", calls, fate))
+	}
+	return strings.Join(all, ", and ")
 }
 
 func printForecast(cmd *cobra.Command, f *bench.Forecast, cfg bench.Config, asJSON bool) error {
@@ -121,7 +134,7 @@ func printForecast(cmd *cobra.Command, f *bench.Forecast, cfg bench.Config, asJS
 		}
 	}
 	if f.BadCases > 0 || f.Unsendable > 0 {
-		return partialErrorf("%d cases could not be prepared, and %d calls are over the provider's limits", f.BadCases, f.Unsendable)
+		return partialErrorf("%s", faults(f.BadCases, f.Cases, f.Unsendable, "would pass the provider's limits"))
 	}
 	return nil
 }

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/scanbench/scanbench/bench"
 	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/encode"
 )
 
 // runFlags are shared by run and ablate.
@@ -58,7 +60,7 @@ func (f *runFlags) config(cmd *cobra.Command) (cfg bench.Config, err error) {
 	if s.Options, err = f.suite.options(s.Model.Spec); err != nil {
 		return cfg, err
 	}
-	if err := f.grade.validate(s.Model); err != nil {
+	if err := cmp.Or(checkSpecs(s.Model.Spec, s.Reader.Spec, s.Agent.Spec), f.grade.validate(s.Model)); err != nil {
 		return cfg, err
 	}
 	cfg = bench.Config{Settings: s, Grading: f.grade.grading, Options: f.grade.calls}
@@ -89,6 +91,18 @@ func beside(main record.Endpoint, spec, url string) record.Endpoint {
 		to.BaseURL, to.Prices = url, main.Prices
 	}
 	return to
+}
+
+// checkSpecs returns a usage error for a model spec of no known form.
+func checkSpecs(specs ...string) error {
+	for _, spec := range specs {
+		kind, name, _ := strings.Cut(spec, "/")
+		known := name != "" && (kind == "exec" || encode.Provider(kind).Validate() == nil)
+		if !known && spec != "" && spec != "builtin/reader" {
+			return usageErrorf("unknown model %q; write builtin/reader, openai/NAME (for any compatible server too), anthropic/NAME, gemini/NAME or exec/COMMAND", spec)
+		}
+	}
+	return nil
 }
 
 // hosted reports whether a model is reached over HTTP.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,12 @@ func (f *suiteFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.opts.Probes, "probes", false, "add perception probes, made from the masks")
 	flags.StringVar(&f.opts.Atlas, "atlas", "", "name regions in findings by the label volume `FILE`")
 	flags.StringVar(&f.shard, "shard", "", "take share `I/N` of the cases; auto reads Slurm's or Kubernetes' task number")
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if strings.HasSuffix(err.Error(), "flag: --mask") {
+			return errors.New(`--mask is for one study; each case names its own mask in the field "mask"`)
+		}
+		return err
+	})
 	_ = cmd.MarkFlagDirname("out") // it fails only for a flag that does not exist
 }
 
