@@ -48,6 +48,9 @@ type chooser struct {
 	levels []Level
 }
 
+// suspect reports whether any finding is more than noise.
+func (r reading) suspect() bool { return len(r.found) > 0 && r.found[0].strength > trace }
+
 func (r reading) choose(count int) []Level {
 	found := r.found
 	c := &chooser{reading: r, total: r.newProfile(), shown: make([]float64, len(found))}
@@ -56,7 +59,7 @@ func (r reading) choose(count int) []Level {
 			c.total[n] += area
 		}
 	}
-	if count > 0 && len(found) > 0 && found[0].strength > trace {
+	if count > 0 && r.suspect() {
 		widest, _ := c.total.peak()
 		c.take(widest)
 	}
@@ -138,8 +141,11 @@ func (c *chooser) show(level Level) {
 
 // settle returns the place in a slot that shows most, or else its centre.
 func (c *chooser) settle(s slot) float64 {
-	const slack, trifle = 0.25, 0.002
+	const slack, trifle = 0.25, 0.02
 	best, most := s.centre, trifle
+	if !c.suspect() {
+		return best
+	}
 	for n, gain := range c.gains() {
 		if off := math.Abs(c.position(n)-s.centre) / (slack * s.width); off <= 1 && gain*(1-off/2) > most {
 			best, most = c.position(n), gain*(1-off/2)
