@@ -87,15 +87,22 @@ def gdcm_seconds(folder: Path) -> float:
     return (time.perf_counter() - start) / len(files)
 
 
+def series_seconds(folder: Path) -> float:
+    """Return the time for each file that we take to make a volume of the folder."""
+    return go_benchmark("./dicom", "BenchmarkSeries", SCANBENCH_SERIES=str(folder)) / len(list(folder.iterdir()))
+
+
 def codecs(scratch: Path) -> None:
-    """Decode a CT series that GDCM has compressed, one slice at a time."""
+    """Decode a CT series that GDCM has compressed: as a volume, and one file at a time."""
     for name, flag, target in (("JPEG lossless", "--jpeg", 5), ("JPEG-LS", "--jpegls", 2), ("JPEG 2000", "--j2k", 1.5)):
         folder = scratch / flag.strip("-")
         folder.mkdir()
         for file in CT.iterdir():
             subprocess.run(["gdcmconv", flag, file, folder / file.name], check=True)
-        ours = partial(go_benchmark, "./dicom", "BenchmarkFrames", SCANBENCH_SERIES=str(folder))
-        race(f"Decoding a 512² CT slice in {name}", partial(gdcm_seconds, folder), ours, target, 3)
+        peer = partial(gdcm_seconds, folder)
+        race(f"Decoding a 512² CT series in {name}, for each slice", peer, partial(series_seconds, folder), target, 3)
+        one_by_one = partial(go_benchmark, "./dicom", "BenchmarkFrames", SCANBENCH_SERIES=str(folder))
+        race("The same, one file at a time", peer, one_by_one, target, 3)
 
 
 def stored_mb(study: Path, scratch: Path) -> float:
