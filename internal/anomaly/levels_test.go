@@ -51,6 +51,28 @@ func TestTheFirstLevelShowsTheLesion(t *testing.T) {
 	}
 }
 
+func TestAMassOnTheMidlineDoesNotExcuseItself(t *testing.T) {
+	scan := drawn(6, phantom.Normal, volume.CT).scans[0]
+	brain, data := findBrain(t, scan), scan.Float32()
+	centre := brain.Centre.Add(brain.Front.Scale(-50)).Add(brain.Up.Scale(30))
+	for index := range data {
+		if p := centreOf(scan.Grid, index); p.Sub(centre).Norm() < 14 && data[index] < 100 {
+			data[index] = 55
+		}
+	}
+	level := head{scans: []*volume.Volume{{Grid: scan.Grid, Data: data, Sequence: volume.CT}}}.levels(t, 1)[0]
+	if math.Abs(level.Position-centre[2]) > 4 || level.Reason != "dense on CT" {
+		t.Errorf("got %v, want %.0f mm", level, centre[2])
+	}
+}
+
+func TestALevelLiesBetweenCandidatesWhereThePeakDoes(t *testing.T) {
+	a := newAxis(axial, -70, 70, 1)
+	if got := (reading{a, []finding{{50, "mass", bump(a, 12.3, 9)}}}).choose(1)[0].Position; math.Abs(got-12.3) > 1e-9 {
+		t.Errorf("got %v mm, want 12.3", got)
+	}
+}
+
 func TestANormalHeadGetsAnEvenSpread(t *testing.T) {
 	check := func(t *testing.T, h head) {
 		brain := findBrain(t, h.scans...)
