@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"strings"
 
@@ -63,7 +64,7 @@ type entry struct {
 
 // WriteSlices writes an image file for each slice into dir, and slices.json,
 // which lists every panel. With sheet it adds contact-sheet.png. It replaces
-// only files that scanbench wrote.
+// only files that scanbench wrote, and removes the images of an earlier call.
 func WriteSlices(dir string, slices []slicer.Slice, format Format, sheet bool) error {
 	const index = "slices.json"
 	folder, err := output.OpenFolder(dir)
@@ -73,9 +74,11 @@ func WriteSlices(dir string, slices []slicer.Slice, format Format, sheet bool) e
 	if err := folder.Check(index); err != nil {
 		return err
 	}
+	stale := writtenBefore(folder.Path(index))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	write := func(name string, slice slicer.Slice, format Format) {
+		delete(stale, name)
 		group.Go(func() error {
 			img, err := NewImage(slice.Image, format)
 			if err != nil {
@@ -91,12 +94,33 @@ func WriteSlices(dir string, slices []slicer.Slice, format Format, sheet bool) e
 		write(name, slice, format)
 	}
 	if sheet {
-		write("contact-sheet.png", slicer.Slice{Image: slicer.Sheet(slices)}, Format{})
+		write(contactSheet, slicer.Slice{Image: slicer.Sheet(slices)}, Format{})
 	}
 	if err = group.Wait(); err == nil { // last, so that it never lists a missing file
 		err = folder.Write(index, func(w io.Writer) error { return writeIndex(w, listed) })
 	}
+	if err == nil {
+		for name := range stale {
+			folder.Remove(name)
+		}
+	}
 	return errors.Join(err, folder.Close())
+}
+
+const contactSheet = "contact-sheet.png"
+
+// writtenBefore returns the images that go with a slices.json, if there is one.
+// Left among the new ones, they could show another patient.
+func writtenBefore(index string) map[string]bool {
+	var old struct{ Slices []entry }
+	if data, err := os.ReadFile(index); err != nil || json.Unmarshal(data, &old) != nil {
+		return nil
+	}
+	names := map[string]bool{contactSheet: true}
+	for _, e := range old.Slices {
+		names[e.File] = true
+	}
+	return names
 }
 
 // subject names the sequences in a slice, for its file's name.

@@ -93,6 +93,20 @@ func TestSlicesKeepsAUsersFile(t *testing.T) {
 	}
 }
 
+func TestSlicesRemovesItsEarlierImagesUnlessEdited(t *testing.T) {
+	out := t.TempDir()
+	command := []string{"slices", studyWithMask(t), "--out", out, "--size", "32", "--strategy", "uniform", "--only", "FLAIR", "--count"}
+	succeed(t, append(command, "3", "--sheet")...)
+	if err := os.WriteFile(filepath.Join(out, "03-flair.png"), []byte("edited"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	succeed(t, append(command, "1")...)
+	left, _ := filepath.Glob(filepath.Join(out, "*.png"))
+	if len(left) != 2 || filepath.Base(left[0]) != "01-flair.png" || filepath.Base(left[1]) != "03-flair.png" {
+		t.Errorf("the folder holds %q", left)
+	}
+}
+
 func TestSlicesCarriesOnPastADamagedScan(t *testing.T) {
 	dir, out := studyWithMask(t), t.TempDir()
 	if err := os.Truncate(filepath.Join(dir, "flair.nii.gz"), 2000); err != nil {

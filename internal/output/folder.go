@@ -89,6 +89,13 @@ func (f *Folder) Write(name string, fill func(io.Writer) error) error {
 	})
 }
 
+// Remove deletes a file that Write could replace, and leaves any other.
+func (f *Folder) Remove(name string) {
+	if f.Check(name) == nil {
+		_ = os.Remove(f.Path(name)) // it may be gone already
+	}
+}
+
 // Close puts the list of files in order, so that equal work leaves equal folders.
 func (f *Folder) Close() error {
 	f.mu.Lock()
