@@ -151,6 +151,21 @@ func TestASlabIsNotWholeAndYieldsToAWholeScan(t *testing.T) {
 	}
 }
 
+func TestABrainInNaNIsWhole(t *testing.T) {
+	d := newDoll(volume.T1, -10, 4)
+	d.stripped = true
+	scan := d.scan()
+	values := scan.Float32()
+	for i, value := range values {
+		if value == 0 {
+			values[i] = float32(math.NaN())
+		}
+	}
+	if b := mustFind(t, &volume.Volume{Grid: scan.Grid, Sequence: volume.T1, Data: values}); !b.Whole || degrees(b.Right, d.right) > 2 {
+		t.Errorf("Whole is %v and Right is %v, want %v", b.Whole, b.Right, d.right)
+	}
+}
+
 func TestBlankScansHaveNoHead(t *testing.T) {
 	grid := box{volume.Vec{}, volume.Vec{40, 40, 40}, true}.grid(4)
 	for _, value := range []float64{0, 7, math.NaN(), math.Inf(1)} {

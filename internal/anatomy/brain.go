@@ -31,6 +31,7 @@ const (
 // It fails only if every scan is blank.
 func FindBrain(scans []*volume.Volume) (*Brain, error) {
 	for _, scan := range byClearness(scans) {
+		scan = withBackground(scan)
 		s, ok := newSilhouette(scan)
 		if !ok {
 			continue

@@ -2,6 +2,7 @@ package anatomy
 
 import (
 	"math"
+	"slices"
 
 	"github.com/scanbench/scanbench/internal/field"
 	"github.com/scanbench/scanbench/volume"
@@ -39,6 +40,24 @@ func SampleWithin(im field.Image, scan *volume.Volume, grid volume.Grid, runs []
 		}
 	}
 	upright(im, scan)
+}
+
+// withBackground darkens the NaN that SPM and others write round a stripped
+// brain. Left as it is, it would be taken for the edge of the scan.
+func withBackground(scan *volume.Volume) *volume.Volume {
+	if !math.IsNaN(scan.At(0, 0, 0)) || scan.Inverted {
+		return scan
+	}
+	filled := *scan.Time(0)
+	low, _ := filled.Range()
+	values := slices.Clone(filled.Float32())
+	for i, value := range values {
+		if math.IsNaN(float64(value)) {
+			values[i] = float32(min(low, 0))
+		}
+	}
+	filled.Data, filled.Slope, filled.Intercept = values, 1, 0
+	return &filled
 }
 
 // upright undoes MONOCHROME1. Hounsfield units mean the same however they are shown.
