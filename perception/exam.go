@@ -56,6 +56,9 @@ func Examine(scans []*volume.Volume, mask *volume.Volume, opts Options) (*Exam, 
 	if len(m.All) == 0 {
 		return e, nil
 	}
+	if lost := lostAffine(scans, mask); lost != nil {
+		return nil, fmt.Errorf("the mask has the size of the %s scan but not its place in the patient; save it with that scan's affine", lost.Sequence)
+	}
 	if err := e.place(scans); err != nil {
 		return nil, err
 	}
@@ -92,6 +95,26 @@ func validate(scans []*volume.Volume, mask *volume.Volume, atlas *Atlas) error {
 		}
 	}
 	return nil
+}
+
+// lostAffine returns the scan on which a mask was drawn, if the mask was then
+// saved as a bare array: it has that scan's size, and voxels of 1 mm from the
+// origin, which no scan has. It could land on the wrong part of the brain.
+func lostAffine(scans []*volume.Volume, mask *volume.Volume) *volume.Volume {
+	bare := func(v *volume.Volume) bool {
+		return v.Unoriented || v.Affine.Spacing() == volume.Vec{1, 1, 1} && v.Affine.Column(3) == volume.Vec{}
+	}
+	at := slices.IndexFunc(scans, func(scan *volume.Volume) bool { return scan.Size == mask.Size })
+	if at < 0 || !bare(mask) || slices.ContainsFunc(scans, bare) || sameCentre(scans[at], mask) {
+		return nil
+	}
+	return scans[at]
+}
+
+// sameCentre reports whether two grids of one size have their middles within 1 mm.
+func sameCentre(a, b *volume.Volume) bool {
+	middle := volume.Vec{float64(a.Size[0] - 1), float64(a.Size[1] - 1), float64(a.Size[2] - 1)}.Scale(0.5)
+	return a.Affine.Apply(middle).Sub(b.Affine.Apply(middle)).Norm() < 1
 }
 
 // place finds the brain, and checks that the mask lies on it.

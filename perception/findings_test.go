@@ -251,6 +251,7 @@ func TestExamineNamesTheCause(t *testing.T) {
 	}{
 		{"outside the scans", h.Scans[0], moved(h.Mask, pose(0, 0, 0, 1).Mul(pose(0, 0, 0, 1)).Mul(pose(0, 0, 0, 1))), nil},
 		{"empty space", h.Scans[0], &volume.Volume{Grid: h.Mask.Grid, Data: corner}, nil},
+		{"that scan's affine", h.Scans[0], &volume.Volume{Grid: volume.Grid{Size: h.Mask.Size, Affine: volume.Affine{{1}, {0, 1}, {0, 0, 1}}}, Data: h.Mask.Data}, nil},
 		{"not numbers", blank, h.Mask, nil},
 		{"all alike", constant, h.Mask, nil},
 		{"no mask", h.Scans[0], nil, nil},
