@@ -168,7 +168,12 @@ func (e *engine) prepare(ctx context.Context, preparer *suite.Preparer, entry su
 	if asked && c.Prepared.Error != "" { // reported already; the replies that were paid for stay
 		return stored, false, nil
 	}
-	if asked && evidence(stored) != evidence(c) {
+	changed := asked && evidence(stored) != evidence(c)
+	if changed && stamp != "" && stamp == stored.Prepared.Stamp {
+		e.warnOnce(c.ID, "this scanbench makes other slices or findings than the one that started the run, so added arms that need the scans are left out; ask for them in another output folder")
+		return stored, false, nil
+	}
+	if changed {
 		return nil, false, fmt.Errorf("%s holds another run: the scan, mask or images of case %q have changed; %s", e.run.Dir, c.ID, resumeCure)
 	}
 	return c, stored == nil || digest.Of(stored) != digest.Of(c), nil

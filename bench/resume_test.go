@@ -57,6 +57,18 @@ func TestArmsCanBeAddedToARunWithACaseOfTextAlone(t *testing.T) {
 	sameResults(t, out, whole)
 }
 
+func TestAnArmThatCannotBeAddedLeavesTheRunResumable(t *testing.T) {
+	cfg, cases, out := using(&script{answer: rightWithFindings}), writeCases(t, pictureCases(1)), t.TempDir()
+	run(t, cases, out, cfg)
+	// As if another release had drawn the pictures.
+	writeFile(t, filepath.Join(out, "cases.jsonl"), strings.Replace(readFile(t, out, "cases.jsonl"), `"width":`, `"width":1`, 1))
+	var warnings error
+	cfg.Settings.Arms, cfg.Warn = []perception.Arm{perception.Mirrored}, func(err error) { warnings = errors.Join(warnings, err) }
+	if summary := run(t, cases, out, cfg); !summary.Finished || !strings.Contains(fmt.Sprint(warnings), "other slices") {
+		t.Errorf("finished is %v, with the warnings %v", summary.Finished, warnings)
+	}
+}
+
 func TestARunWithNoReplyGivesWayToMendedSettings(t *testing.T) {
 	for _, failure := range []error{model.ErrStop, errors.New("too many images")} {
 		cases, out, whole := writeCases(t, pictureCases(2)), t.TempDir(), t.TempDir()
