@@ -142,7 +142,7 @@ func (f *framer) next() *Record {
 			return nil
 		case b == '{':
 			return f.object()
-		case b == '[' && !f.inArray, b == ']' && f.inArray:
+		case b == '[' && !f.inArray && !f.oneALine, b == ']' && f.inArray:
 			f.inArray = !f.inArray
 		case b == '#', b == '`', b == '/' && f.peek() == '/':
 			f.skipLine()

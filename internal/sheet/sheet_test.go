@@ -79,6 +79,7 @@ var files = []struct{ name, data, want string }{
 	{"wrapped", "{\"v\": 1,\n\"cases\": [\n{\"id\": 1},\n{\"id\": 2}]}", "3: id=1 / 4: id=2"},
 	{"keyed", "{\"a\": {\"note\": 1},\n\"b\": {}}", "1:a note=1 / 2:b"},
 	{"Python", "{'id': 'it\\'s', 'a': None, 'b': True}", "1: id=it's a= b=true"},
+	{"a list among lines", "{\"id\":1}\n[2]\n{\"id\":3}", "1: id=1 / 2: bad: * / 3: id=3"},
 	{"broken lines", "{\"id\":\"a\n{\"id\":2}\n{\"id\":[\n{\"id\" 4}\nno\n{\"id\":6}", "1: bad: * / 2: id=2 / 3: bad: * / 4: bad: * / 5: bad: * / 6: id=6"},
 	{"backslash", `{"id":"a\scan"}`, "1: bad: *write a path with /*"},
 	{"cut array", `[{"id":1},`, "1: id=1 / error: *cut short"},
