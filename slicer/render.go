@@ -62,7 +62,7 @@ func (s *Slicer) anyVisible(tiles [][]tile) bool {
 	for _, row := range tiles {
 		shown := len(visible(row))
 		if found = found || shown > 0; shown < len(row) {
-			s.warn("the %s scan is blank at %d of %d levels, which are left out", row[0].scan.Sequence, len(row)-shown, len(row))
+			s.warn("the %s scan is blank at %d of %d levels, which are left out; unless it covers only part of the head, register the scans to each other", row[0].scan.Sequence, len(row)-shown, len(row))
 		}
 	}
 	return found

@@ -91,7 +91,7 @@ func (s survey) mask() string {
 	few := s.levels <= maxLabels
 	switch {
 	case s.levels == 1:
-		return "all or nearly all of its voxels have one value"
+		return "it is constant, or nearly so, as an empty mask is"
 	case s.levels == 2 && s.low == 0:
 		return "its voxels take only two values"
 	case few && s.low == 0 && (s.filled < sparse || s.whole && s.high <= maxLabels && s.grain < 0.6):

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 )
 
@@ -63,9 +65,23 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	} else if !started {
 		code = exitUsage
 	}
-	fmt.Fprintln(stderr, "scanbench:", printable(err.Error()))
+	fmt.Fprintln(stderr, "scanbench:", printable(explain(err)))
 	if code == exitUsage {
 		fmt.Fprintf(stderr, "See '%s --help'.\n", cmd.CommandPath())
 	}
 	return code
+}
+
+// explain drops the name of the system call from an error about a path, and
+// gives a cure to one that is only about a path.
+func explain(err error) string {
+	path, ok := errors.AsType[*fs.PathError](err)
+	if !ok {
+		return err.Error()
+	}
+	plain := path.Path + ": " + path.Err.Error()
+	if strings.HasSuffix(err.Error(), path.Error()) && (errors.Is(path, fs.ErrNotExist) || errors.Is(path, syscall.ENOTDIR)) {
+		plain += "; check the path"
+	}
+	return strings.Replace(err.Error(), path.Error(), plain, 1)
 }

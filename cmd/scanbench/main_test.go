@@ -64,6 +64,13 @@ func TestWrongUsageExitsWith2(t *testing.T) {
 	}
 }
 
+func TestAMissingFileIsNamedPlainly(t *testing.T) {
+	got := scanbench(t, "check", "absent.csv")
+	if got.code != exitFailed || !strings.HasPrefix(got.stderr, "scanbench: absent.csv: ") || !strings.HasSuffix(got.stderr, "; check the path\n") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestVersion(t *testing.T) {
 	if got := succeed(t, "--version"); !strings.HasPrefix(got.stdout, "scanbench version ") {
 		t.Errorf("got %q", got.stdout)
