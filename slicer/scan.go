@@ -115,27 +115,11 @@ func (s *Slicer) dropStrays() {
 	anchor := slices.MaxFunc(s.scans, func(a, b *scan) int { return company(a) - company(b) })
 	s.scans = slices.DeleteFunc(s.scans, func(other *scan) bool {
 		if meets(anchor, other) {
-			if overlap(anchor.box(rasAxes), other.box(rasAxes)) < leastOverlap {
-				s.warn("the %s scan overlaps the %s scan only in part, so levels may miss one of them; register the scans to each other", other.Sequence, anchor.Sequence)
-			}
 			return false
 		}
 		s.warn("the %s scan does not overlap the %s scan, so it is left out; register the scans to each other", other.Sequence, anchor.Sequence)
 		return true
 	})
-}
-
-// leastOverlap is below what two scans of one head share, even two that cross.
-const leastOverlap = 0.5
-
-// overlap returns the share of the shorter box that lies in the other, along
-// the axis where that is least.
-func overlap(a, b box) float64 {
-	least := 1.0
-	for axis, shared := range a.intersect(b).size() {
-		least = min(least, shared/min(a.size()[axis], b.size()[axis]))
-	}
-	return least
 }
 
 // box returns the extent of the scan's voxels along the given axes.

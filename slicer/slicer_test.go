@@ -206,10 +206,6 @@ func TestBadScans(t *testing.T) {
 		}
 	}
 
-	aside := *holed
-	aside.Affine[0][3] += 0.7 * float64(aside.Size[0]) * aside.Affine.Spacing()[0]
-	wantWarning(t, mustNew(t, nil, good, &aside), "T2 scan overlaps the T1 scan only in part")
-
 	s := mustNew(t, &far, good)
 	_, err := s.Slices(Options{Strategy: Mask})
 	wantError(t, err, "mask lies outside")
