@@ -2,6 +2,7 @@ package grade
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 	"unicode"
 
@@ -84,15 +85,39 @@ func parseSections(text, final string) parsed {
 	return parsed{answers: []string{final}, rationale: reasoning, rule: "section"}
 }
 
+// lesionFields is the object that the prompt asks for, with the other names that
+// models give its keys.
+type lesionFields struct {
+	Type, Side, Region, Laterality, Location string
+	LesionType                               string `json:"lesion_type"`
+}
+
 func parseLesion(text string) parsed {
-	var lesion struct{ Type, Side, Region string }
-	if answer.Object(text, &lesion) && lesion.Type != "" {
-		return parsed{answers: []string{lesion.Type}, side: sideOf(cmp.Or(lesion.Side, lesion.Region)), region: lesion.Region, rule: "json"}
+	var object struct {
+		lesionFields
+		Lesion json.RawMessage
 	}
-	kind, _ := answer.Section(text, "Type", "Lesion type")
-	side, _ := answer.Section(text, "Side")
-	region, _ := answer.Section(text, "Region", "Location")
-	return parsed{answers: []string{firstLine(kind)}, side: sideOf(firstLine(cmp.Or(side, region))), region: firstLine(region), rule: "section"}
+	if answer.Object(text, &object) {
+		l := object.lesionFields
+		_ = json.Unmarshal(object.Lesion, &l) // the fields may lie one level down
+		if kind, region := cmp.Or(l.Type, l.LesionType), cmp.Or(l.Region, l.Location); kind != "" {
+			return parsed{answers: []string{kind}, side: sideOf(cmp.Or(l.Side, l.Laterality, region)), region: region, rule: "json"}
+		}
+	}
+	if kind, ok := answer.Section(text, "Type", "Lesion type"); ok {
+		side, _ := answer.Section(text, "Side", "Laterality")
+		region, _ := answer.Section(text, "Region", "Location")
+		return parsed{answers: []string{firstLine(kind)}, side: sideOf(firstLine(cmp.Or(side, region))), region: firstLine(region), rule: "section"}
+	}
+	// One phrase, such as "left frontal infarct", gives all three parts.
+	if d := answer.ParseDifferential(text); len(d.Diagnoses) == 1 && d.Rule != "json" {
+		said := parsed{answers: d.Diagnoses, side: sideOf(d.Diagnoses[0]), rule: d.Rule}
+		if len(regionsIn(d.Diagnoses[0])) > 0 {
+			said.region = d.Diagnoses[0]
+		}
+		return said
+	}
+	return parsed{}
 }
 
 func firstLine(text string) string {
