@@ -221,9 +221,13 @@ func TestAVerdictIsNeverGuessed(t *testing.T) {
 	cases := writeCases(t, pictureCases(1))
 	model := scripted(t, "model", rule{"", differential("glioma")})
 	for _, reply := range []string{"Correct", "reason to downgrade: incorrect", `{"verdict": "incorrect"}`, `{"verdict": "correct or wrong"}`, `{"grade": "correct"}`} {
-		cfg := imageArm(model, scripted(t, "judge", rule{"", reply}))
+		cfg, warned := imageArm(model, scripted(t, "judge", rule{"", reply})), false
+		cfg.Warn = func(err error) { warned = warned || strings.Contains(err.Error(), "no valid verdict") }
 		cfg.Grading.MatchOnly = true
 		hasFigures(t, run(t, cases, t.TempDir(), cfg), map[string]float64{"pass@1": 0, "undecided": 1, "ungraded": 1})
+		if !warned {
+			t.Errorf("%s brings no warning", reply)
+		}
 	}
 	modeltest.Isolate(t)
 	if _, err := bench.Run(t.Context(), cases, t.TempDir(), imageArm(model, record.Endpoint{Spec: "openai/no-key"})); err == nil {

@@ -74,6 +74,9 @@ func (s *session) answer(ctx context.Context, c *suite.Case, result *record.Resu
 	// While asking, grading serves only to make the judges' calls.
 	if result.Error == "" && s.forecast == nil && (!s.live || len(s.judges) > 0) {
 		s.grader.Grade(ctx, s, c, votes, result)
+		if s.live && len(result.Ungraded) > 0 && ctx.Err() == nil {
+			s.warnOnce(c.ID, "a judge gave no valid verdict, so part of the reply is ungraded; the journal has what it sent")
+		}
 	}
 }
 
