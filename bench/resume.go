@@ -5,15 +5,18 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/scanbench/scanbench/bench/internal/folder"
 	"github.com/scanbench/scanbench/bench/internal/store"
 	"github.com/scanbench/scanbench/bench/model"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/suite"
 	"github.com/scanbench/scanbench/internal/digest"
 	"github.com/scanbench/scanbench/internal/jsondiff"
+	"github.com/scanbench/scanbench/internal/jsonl"
 	"github.com/scanbench/scanbench/perception"
 )
 
@@ -78,12 +81,8 @@ func spare(run *store.Writer, source *suite.Suite) (bool, error) {
 	if err != nil || len(waiting) > 0 {
 		return false, err
 	}
-	for c, err := range run.Cases() {
-		var calls []record.Call
-		if err == nil {
-			calls, err = run.Calls(c.Prepared.Index)
-		}
-		if err != nil || slices.ContainsFunc(calls, func(call record.Call) bool { return call.Reply != nil }) {
+	for call, err := range jsonl.Read[record.Call](filepath.Join(run.Dir, folder.Journal)) {
+		if err != nil || call.Reply != nil {
 			return false, err
 		}
 	}
@@ -150,7 +149,7 @@ func changedFields(stored, raw *suite.Case) string {
 }
 
 // prepare returns the entry's prepared case: the run's own, unless that failed,
-// lacks an arm that has been added, or was made from files that have been touched.
+// lacks an arm or an image, or was made from files that have been touched.
 func (e *engine) prepare(ctx context.Context, preparer *suite.Preparer, entry suite.Entry) (c *suite.Case, fresh bool, err error) {
 	stored, err := e.run.Case(entry.Index)
 	if err != nil {
@@ -158,7 +157,7 @@ func (e *engine) prepare(ctx context.Context, preparer *suite.Preparer, entry su
 	}
 	stamp := preparer.Stamp(entry.Case)
 	asked := stored != nil && stored.Prepared.Error == ""
-	if asked && (stamp == stored.Prepared.Stamp || stamp == "") && preparer.Missing(stored) == "" && !e.lacksDonor(stored) {
+	if asked && (stamp == stored.Prepared.Stamp || stamp == "") && preparer.Missing(stored) == "" && !e.lacksDonor(stored) && !e.lacksImages(stored) {
 		return stored, false, nil
 	}
 	if c, err = preparer.Prepare(ctx, entry); err != nil {
@@ -183,6 +182,18 @@ func (e *engine) lacksDonor(c *suite.Case) bool {
 	arms, views := e.grader.Settings.Arms, c.Prepared.Views
 	return slices.Contains(arms, perception.Placebo) && c.Prepared.Placebo == "" && c.AllFindings() != "" ||
 		slices.Contains(arms, perception.Swapped) && len(views[perception.Swapped].Pictures) == 0 && len(views[perception.Image].Pictures) > 0
+}
+
+// lacksImages reports whether images have been deleted from the run folder.
+func (e *engine) lacksImages(c *suite.Case) bool {
+	for _, view := range c.Prepared.Views {
+		for _, picture := range view.Pictures {
+			if _, err := os.Stat(filepath.Join(e.run.Dir, picture.File)); err != nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // evidence hashes what the case's files gave. Concat makes an empty list nil,

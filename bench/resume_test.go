@@ -35,6 +35,7 @@ func TestResumingAsksOnlyWhatIsNew(t *testing.T) {
 	journal := readFile(t, out, "journal.jsonl")
 	writeFile(t, filepath.Join(out, "journal.jsonl"), journal[:len(journal)-9])
 	asks(1)
+	must(t, os.RemoveAll(filepath.Join(out, "images")))
 	cfg.Settings.Repeats = 2
 	asks(4 * 3)
 	cfg.Settings.Arms = []perception.Arm{perception.Mirrored}
@@ -190,6 +191,10 @@ func TestDryRunForecastsWhatIsSent(t *testing.T) {
 	}
 	if forecast, err := bench.DryRun(t.Context(), cases, out, cfg); err != nil || forecast.Calls != 0 {
 		t.Errorf("after the run: %+v, %v", forecast, err)
+	}
+	cfg.Settings.Model.MaxTokens = 9
+	if _, err := bench.DryRun(t.Context(), cases, out, cfg); !strings.Contains(fmt.Sprint(err), "holds another run") {
+		t.Errorf("with another setting: %v", err)
 	}
 }
 
