@@ -66,6 +66,9 @@ func (s *source) readyMade(path string, opts slicer.Options, format encode.Forma
 		}
 	}
 	decoded, err := study.ReadPicture(path)
+	if info, _ := os.Stat(path); err != nil && (scanName.MatchString(path) || info != nil && info.IsDir()) {
+		return Picture{}, fmt.Errorf(`%s is not a picture; give a folder, DICOM or NIfTI as the case's "scan"`, path)
+	}
 	if err != nil {
 		return Picture{}, err
 	}
@@ -82,6 +85,7 @@ func (s *source) readyMade(path string, opts slicer.Options, format encode.Forma
 
 var (
 	pictureName = regexp.MustCompile(`(?i)^[^.].*\.(png|jpe?g|tiff?)$`)
+	scanName    = regexp.MustCompile(`(?i)\.(dcm|ima|nii|nii\.gz|zip)$`)
 	digits      = regexp.MustCompile(`\d+`)
 )
 

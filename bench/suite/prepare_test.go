@@ -135,3 +135,15 @@ func TestANewerSuiteIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAScanAmongTheImagesIsSentToItsField(t *testing.T) {
+	for _, name := range []string{".", "t1.nii.gz"} {
+		path := filepath.Join(t.TempDir(), "cases.jsonl")
+		if err := os.WriteFile(path, []byte(`{"id": "a", "images": ["`+name+`"]}`), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, cases := prepareInto(t, &Suite{path: path}, Options{}); !strings.Contains(cases[0].Prepared.Error, `as the case's "scan"`) {
+			t.Errorf("%s: got %q", name, cases[0].Prepared.Error)
+		}
+	}
+}
