@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -68,6 +69,14 @@ func TestAMissingFileIsNamedPlainly(t *testing.T) {
 	got := scanbench(t, "check", "absent.csv")
 	if got.code != exitFailed || !strings.HasPrefix(got.stderr, "scanbench: absent.csv: ") || !strings.HasSuffix(got.stderr, "; check the path\n") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestLostOutputFailsTheCommand(t *testing.T) {
+	reader, closed := io.Pipe()
+	reader.Close()
+	if code := execute(t.Context(), []string{"inspect", studyWithMask(t)}, closed, io.Discard); code != exitFailed {
+		t.Errorf("exit %d", code)
 	}
 }
 
