@@ -22,7 +22,7 @@ import (
 func (v *Vocabulary) WithOBO(path string) (*Vocabulary, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("ontology: %w", err)
+		return nil, fmt.Errorf("the ontology: %w; name its file with --ontology", err)
 	}
 	defer file.Close()
 	wider, err := v.withOBO(file)
