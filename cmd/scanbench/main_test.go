@@ -74,7 +74,7 @@ func TestAMissingFileIsNamedPlainly(t *testing.T) {
 
 func TestLostOutputFailsTheCommand(t *testing.T) {
 	reader, closed := io.Pipe()
-	reader.Close()
+	_ = reader.Close() // it never fails
 	if code := execute(t.Context(), []string{"inspect", studyWithMask(t)}, closed, io.Discard); code != exitFailed {
 		t.Errorf("exit %d", code)
 	}
