@@ -15,7 +15,8 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
 		main()
 	}
-	os.Exit(m.Run())
+	m.Run()
+	_ = os.RemoveAll(installed)
 }
 
 // process returns a command line as a process of its own, for tests that kill or limit it.

@@ -33,8 +33,7 @@ const (
 
 func TestTheDemosReportInABrowser(t *testing.T) {
 	testenv.Tool(t, "chromium")
-	dir := t.TempDir()
-	succeed(t, "demo", "--out", dir)
+	dir, _ := demo(t)
 	var correct []string
 	for line, err := range jsonl.Read[record.Attribution](filepath.Join(dir, "attribution.jsonl")) {
 		if err != nil {
