@@ -62,7 +62,7 @@ def check_gemini(body: dict[str, Any]) -> None:
     models = {"contents": genai.Content, "systemInstruction": genai.Content, "generationConfig": genai.GenerationConfig}
     for name, value in {"contents": None, **body}.items():
         for item in value if name == "contents" and value else [value]:
-            models[name].model_validate_json(json.dumps(item))  # type: ignore[attr-defined]
+            models[name].model_validate_json(json.dumps(item))
 
 
 def main() -> None:
