@@ -46,14 +46,14 @@ func TestWithoutFolders(t *testing.T) {
 	for text, want := range map[string]string{
 		"openai/gpt-5":                                     "openai/gpt-5",
 		"openai/org/model 3/4":                             "openai/org/model 3/4",
-		"openai//models/ann/medgemma":                      "openai/medgemma",
-		"exec//home/ann/run.sh":                            "exec/run.sh",
-		"exec/python ~/work/p.py --weights=/data/ann/w.pt": "exec/python p.py --weights=w.pt",
+		"openai//models/me/medgemma":                      "openai/medgemma",
+		"exec//home/me/run.sh":                            "exec/run.sh",
+		"exec/python ~/work/p.py --weights=/data/me/w.pt": "exec/python p.py --weights=w.pt",
 		`exec/python "C:\Users\Ann Lee\p.py"`:              `exec/python "p.py"`,
-		`File "/home/ann/my code/p.py", line 3`:            `File "p.py", line 3`,
-		"open /home/ann/x.png: denied":                     "open x.png: denied",
-		"no such file: ['/home/ann/a', '/home/ann/b']":     "no such file: ['a', 'b']",
-		"path:/home/ann/a,/home/ann/b":                     "path:b",
+		`File "/home/me/my code/p.py", line 3`:            `File "p.py", line 3`,
+		"open /home/me/x.png: denied":                     "open x.png: denied",
+		"no such file: ['/home/me/a', '/home/me/b']":     "no such file: ['a', 'b']",
+		"path:/home/me/a,/home/me/b":                     "path:b",
 		`Post "https://example.org/v1/chat": EOF`:          `Post "https://example.org/v1/chat": EOF`,
 	} {
 		if got := withoutFolders(text); got != want {
@@ -68,8 +68,8 @@ func TestLinksGiveAwayNoPath(t *testing.T) {
 		{"runs/comparison", "demo", "../../demo/report.html"},
 		{"comparison", "runs/a", "../runs/a/report.html"},
 		{"runs", "runs/javascript:x", "./javascript:x/report.html"},
-		{"/tmp/comparison", "/home/ann/runs/a", ""},
-		{"/tmp/comparison", "/home/ann", ""},
+		{"/tmp/comparison", "/home/me/runs/a", ""},
+		{"/tmp/comparison", "/home/me", ""},
 	} {
 		if got := linkTo(test[0], test[1]); got != test[2] {
 			t.Errorf("%q: got %q", test, got)
