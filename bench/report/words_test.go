@@ -44,17 +44,17 @@ func TestAblationSentence(t *testing.T) {
 
 func TestWithoutFolders(t *testing.T) {
 	for text, want := range map[string]string{
-		"openai/gpt-5":                                     "openai/gpt-5",
-		"openai/org/model 3/4":                             "openai/org/model 3/4",
+		"openai/gpt-5":                                    "openai/gpt-5",
+		"openai/org/model 3/4":                            "openai/org/model 3/4",
 		"openai//models/me/medgemma":                      "openai/medgemma",
 		"exec//home/me/run.sh":                            "exec/run.sh",
 		"exec/python ~/work/p.py --weights=/data/me/w.pt": "exec/python p.py --weights=w.pt",
-		`exec/python "C:\Users\Ann Lee\p.py"`:              `exec/python "p.py"`,
+		`exec/python "C:\Users\My Name\p.py"`:             `exec/python "p.py"`,
 		`File "/home/me/my code/p.py", line 3`:            `File "p.py", line 3`,
 		"open /home/me/x.png: denied":                     "open x.png: denied",
-		"no such file: ['/home/me/a', '/home/me/b']":     "no such file: ['a', 'b']",
-		"path:/home/me/a,/home/me/b":                     "path:b",
-		`Post "https://example.org/v1/chat": EOF`:          `Post "https://example.org/v1/chat": EOF`,
+		"no such file: ['/home/me/a', '/home/me/b']":      "no such file: ['a', 'b']",
+		"path:/home/me/a,/home/me/b":                      "path:b",
+		`Post "https://example.org/v1/chat": EOF`:         `Post "https://example.org/v1/chat": EOF`,
 	} {
 		if got := withoutFolders(text); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
