@@ -1,4 +1,4 @@
-// Package memory allocates the large blocks that hold voxels.
+// Package memory allocates the large blocks that hold voxels and weights.
 package memory
 
 import (
