@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/scanbench/scanbench/internal/deflate"
 	"github.com/scanbench/scanbench/internal/simd"
 )
 
@@ -38,7 +39,7 @@ func encodePNG(img image.Image) []byte {
 			subtract(w.rows[len(w.rows)-rowLen:], pix[(y-1)*stride:][:rowLen])
 		}
 	}
-	w.stream = appendZlib(w.stream[:0], w.rows)
+	w.stream = deflate.AppendZlib(w.stream[:0], w.rows)
 
 	header := binary.BigEndian.AppendUint32(nil, uint32(size.X))
 	header = binary.BigEndian.AppendUint32(header, uint32(size.Y))

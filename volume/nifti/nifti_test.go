@@ -113,24 +113,38 @@ func TestQformEqualsSformUnderAnyRotation(t *testing.T) {
 	}
 }
 
-func TestGzipIsStandardAndIndependentOfCores(t *testing.T) {
-	data := make([]uint16, 100*100*90)
-	for i := range data {
-		data[i] = uint16(i * i % 1009)
-	}
-	v := &volume.Volume{Grid: volume.Grid{Size: [3]int{100, 100, 90}, Affine: unit}, Data: data}
-	many := written(t, v, WriteGzip)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	if !bytes.Equal(many, written(t, v, WriteGzip)) {
-		t.Error("the bytes depend on the number of cores")
-	}
-	z, err := gzip.NewReader(bytes.NewReader(many))
-	if err != nil {
-		t.Fatal(err)
-	}
-	z.Multistream(false)
-	if plain, err := io.ReadAll(z); err != nil || !bytes.Equal(plain, written(t, v, Write)) {
-		t.Errorf("the first member is not the .nii file: %v", err)
+func TestGzipIsStandardSmallAndIndependentOfCores(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for name, voxel := range map[string]func(i int) uint16{
+		"noise in a head": func(i int) uint16 { return uint16(i / 50 % 2 * (600 + int(40*random.NormFloat64()))) },
+		"repeats":         func(i int) uint16 { return uint16(i * i % 1009) },
+		"labels":          func(i int) uint16 { return uint16(i / 300 % 7) },
+	} {
+		data := make([]uint16, 100*100*90)
+		for i := range data {
+			data[i] = voxel(i)
+		}
+		v := &volume.Volume{Grid: volume.Grid{Size: [3]int{100, 100, 90}, Affine: unit}, Data: data}
+		plain, many := written(t, v, Write), written(t, v, WriteGzip)
+		cores := runtime.GOMAXPROCS(1)
+		one := written(t, v, WriteGzip)
+		runtime.GOMAXPROCS(cores)
+		if !bytes.Equal(many, one) {
+			t.Errorf("%s: the bytes depend on the number of cores", name)
+		}
+		usual := len(zipped(plain))
+		if len(many) > usual+len(plain)/10 {
+			t.Errorf("%s: %d bytes, where the standard library writes %d", name, len(many), usual)
+		}
+		z, err := gzip.NewReader(bytes.NewReader(many))
+		if err != nil {
+			t.Fatal(err)
+		}
+		z.Multistream(false)
+		inflated, err := io.ReadAll(z)
+		if err != nil || !bytes.Equal(inflated, plain) {
+			t.Errorf("%s: the first member is not the .nii file: %v", name, err)
+		}
 	}
 }
 

@@ -33,7 +33,7 @@ func WriteGzip(w io.Writer, v *volume.Volume) error {
 	if err != nil {
 		return err
 	}
-	return writeGzip(w, append([][]byte{header}, slices.Collect(slices.Chunk(voxels, pieceSize))...))
+	return writeGzip(w, header, voxels)
 }
 
 func encode(v *volume.Volume) (header, voxels []byte, err error) {

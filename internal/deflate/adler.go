@@ -1,4 +1,4 @@
-package encode
+package deflate
 
 import "github.com/scanbench/scanbench/internal/simd"
 
