@@ -6,7 +6,11 @@ import "golang.org/x/sys/cpu"
 
 // engines lists what this processor can run, fastest first.
 func engines() []*engine {
-	avx512, avx2 := &engine{"AVX-512", widestPanel, tileAVX512, tapsAVX512}, &engine{"AVX2", 16, tileAVX2, tapsAVX2}
+	avx2 := &engine{"AVX2", 16, tileAVX2, 16, tapsAVX2}
+	avx512 := &engine{"AVX-512", widestPanel, tileAVX512, widestPanel, tapsAVX512}
+	if !cpu.X86.HasAVX512VNNI {
+		avx512.tapsPanel, avx512.taps = avx2.tapsPanel, avx2.taps
+	}
 	switch {
 	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
 		return []*engine{portable}
@@ -28,7 +32,7 @@ func tapsAVX512(t *tile)
 //go:noescape
 func tapsAVX2(t *tile)
 
-// In the functions below, the length of x is a positive multiple of eight.
+// In the functions below, the length of the first slice is a positive multiple of eight.
 
 //go:noescape
 func addAVX2(x, y []float32)
@@ -37,7 +41,7 @@ func addAVX2(x, y []float32)
 func scaleAVX2(x []float32, factor float32)
 
 //go:noescape
-func quantiseAVX2(x, from []float32, scale, bias, most float32)
+func quantiseAVX2(pairs []Pair, first, second *float32, ramps *[2]Ramp, most float32)
 
 //go:noescape
 func geluAVX2(x []float32)

@@ -33,16 +33,16 @@ func randomMatrix(rng *rand.Rand, rows, cols int) Matrix {
 // slowTile is the twin of the assembly kernels. With it, the widest panels are
 // laid out and walked on a processor that lacks their instructions.
 func slowTile(t *tile) {
-	at := func(p *float32, row, stride, col int) *float32 {
-		return (*float32)(unsafe.Add(unsafe.Pointer(p), row*stride+4*col))
+	at := func(p unsafe.Pointer, row, stride, col int) *float32 {
+		return (*float32)(unsafe.Add(p, row*stride+4*col))
 	}
 	for i := range t.rows {
 		for j := range active.panel {
-			sum := *at(t.start, i, t.startStride, j)
+			sum := *at(unsafe.Pointer(t.start), i, t.startStride, j)
 			for k := range t.depth {
 				sum += *at(t.a, i, t.aStride, k) * *at(t.b, k, 4*active.panel, j)
 			}
-			*at(t.dst, i, t.dstStride, j) = sum
+			*at(unsafe.Pointer(t.dst), i, t.dstStride, j) = sum
 		}
 	}
 }

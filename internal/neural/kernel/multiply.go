@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 )
@@ -10,7 +12,10 @@ type engine struct {
 	name   string
 	panel  int // the columns that its kernel takes at once
 	kernel func(*tile)
-	taps   func(*tile) // the same for Convolve
+
+	// The same for Convolve.
+	tapsPanel int
+	taps      func(*tile)
 }
 
 var (
@@ -90,7 +95,8 @@ func Multiply(dst, a Matrix, b *Packed, bias []float32) {
 // and one panel. Strides are in bytes.
 type tile struct {
 	rows, depth                     int
-	a, b, start, dst                *float32
+	a, b                            unsafe.Pointer // to floats, or for a convolution to pairs
+	start, dst                      *float32
 	aStride, startStride, dstStride int
 	// The kernel prefetches from ahead, moving on by aheadStep for each row of b.
 	ahead     *float32
@@ -116,9 +122,9 @@ func multiplyTiles(dst, a Matrix, b *Packed, bias []float32) {
 				copy(start[:], bias[first:first+cols])
 			}
 			at := first*b.rows + top*b.panel
-			t.b = &b.data[at]
+			t.b = unsafe.Pointer(&b.data[at])
 			for row := 0; row < a.Rows; row += tileRows {
-				t.rows, t.a = min(tileRows, a.Rows-row), &a.Data[row*a.Stride+top]
+				t.rows, t.a = min(tileRows, a.Rows-row), unsafe.Pointer(&a.Data[row*a.Stride+top])
 				t.ahead = &b.data[min(at+b.panel*b.rows+row/tileRows*share*t.depth, len(b.data)-1)]
 				target := Matrix{t.rows, cols, dst.Stride, dst.Data[row*dst.Stride+first:]}
 				out := target

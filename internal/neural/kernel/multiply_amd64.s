@@ -130,7 +130,7 @@ six:
 	TILE(Y6ROWS, YLOAD, YPANEL, YADD, YSTORE, 64, fours6, ones6, done6)
 
 // A convolution's kernels read each row of b where it lies. BX then walks the
-// list of starts, and R13 is b.
+// list of starts, and R13 is b. They sum products of pairs in integers.
 
 #define ZTAPS(k) \
 	MOVQ (8*k)(BX), R12; \
@@ -138,36 +138,51 @@ six:
 
 #define YTAPS(k) MOVQ (8*k)(BX), R12; VMOVUPS (R13)(R12*4), Y12; VMOVUPS 32(R13)(R12*4), Y13
 
+#define ZDOT(a, s0, s1, s2, s3) \
+	VPBROADCASTD a, Z28; \
+	VPDPWSSD Z24, Z28, s0; VPDPWSSD Z25, Z28, s1; VPDPWSSD Z26, Z28, s2; VPDPWSSD Z27, Z28, s3
+
+#define ZFLOATS(a, s0, s1, s2, s3) \
+	VCVTDQ2PS s0, s0; VCVTDQ2PS s1, s1; VCVTDQ2PS s2, s2; VCVTDQ2PS s3, s3; \
+	ZSTORE(a, s0, s1, s2, s3)
+
+#define YDOT(a, s0, s1) \
+	VPBROADCASTD a, Y14; \
+	VPMADDWD Y12, Y14, Y15; VPADDD Y15, s0, s0; \
+	VPMADDWD Y13, Y14, Y15; VPADDD Y15, s1, s1
+
+#define YFLOATS(a, s0, s1) VCVTDQ2PS s0, s0; VCVTDQ2PS s1, s1; YSTORE(a, s0, s1)
+
 // func tapsAVX512(t *tile)
 TEXT ·tapsAVX512(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ tile_b(AX), R13
 	SETUP(tile_starts)
-	TILE(Z1ROW, ZLOAD, ZTAPS, ZADD, ZSTORE, 8, fours1, ones1, done1)
+	TILE(Z1ROW, ZLOAD, ZTAPS, ZDOT, ZFLOATS, 8, fours1, ones1, done1)
 two:
-	TILE(Z2ROWS, ZLOAD, ZTAPS, ZADD, ZSTORE, 8, fours2, ones2, done2)
+	TILE(Z2ROWS, ZLOAD, ZTAPS, ZDOT, ZFLOATS, 8, fours2, ones2, done2)
 three:
-	TILE(Z3ROWS, ZLOAD, ZTAPS, ZADD, ZSTORE, 8, fours3, ones3, done3)
+	TILE(Z3ROWS, ZLOAD, ZTAPS, ZDOT, ZFLOATS, 8, fours3, ones3, done3)
 four:
-	TILE(Z4ROWS, ZLOAD, ZTAPS, ZADD, ZSTORE, 8, fours4, ones4, done4)
+	TILE(Z4ROWS, ZLOAD, ZTAPS, ZDOT, ZFLOATS, 8, fours4, ones4, done4)
 five:
-	TILE(Z5ROWS, ZLOAD, ZTAPS, ZADD, ZSTORE, 8, fours5, ones5, done5)
+	TILE(Z5ROWS, ZLOAD, ZTAPS, ZDOT, ZFLOATS, 8, fours5, ones5, done5)
 six:
-	TILE(Z6ROWS, ZLOAD, ZTAPS, ZADD, ZSTORE, 8, fours6, ones6, done6)
+	TILE(Z6ROWS, ZLOAD, ZTAPS, ZDOT, ZFLOATS, 8, fours6, ones6, done6)
 
 // func tapsAVX2(t *tile)
 TEXT ·tapsAVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ tile_b(AX), R13
 	SETUP(tile_starts)
-	TILE(Y1ROW, YLOAD, YTAPS, YADD, YSTORE, 8, fours1, ones1, done1)
+	TILE(Y1ROW, YLOAD, YTAPS, YDOT, YFLOATS, 8, fours1, ones1, done1)
 two:
-	TILE(Y2ROWS, YLOAD, YTAPS, YADD, YSTORE, 8, fours2, ones2, done2)
+	TILE(Y2ROWS, YLOAD, YTAPS, YDOT, YFLOATS, 8, fours2, ones2, done2)
 three:
-	TILE(Y3ROWS, YLOAD, YTAPS, YADD, YSTORE, 8, fours3, ones3, done3)
+	TILE(Y3ROWS, YLOAD, YTAPS, YDOT, YFLOATS, 8, fours3, ones3, done3)
 four:
-	TILE(Y4ROWS, YLOAD, YTAPS, YADD, YSTORE, 8, fours4, ones4, done4)
+	TILE(Y4ROWS, YLOAD, YTAPS, YDOT, YFLOATS, 8, fours4, ones4, done4)
 five:
-	TILE(Y5ROWS, YLOAD, YTAPS, YADD, YSTORE, 8, fours5, ones5, done5)
+	TILE(Y5ROWS, YLOAD, YTAPS, YDOT, YFLOATS, 8, fours5, ones5, done5)
 six:
-	TILE(Y6ROWS, YLOAD, YTAPS, YADD, YSTORE, 8, fours6, ones6, done6)
+	TILE(Y6ROWS, YLOAD, YTAPS, YDOT, YFLOATS, 8, fours6, ones6, done6)

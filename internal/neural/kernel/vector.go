@@ -34,21 +34,6 @@ func Scale(x []float32, factor float32) {
 	}
 }
 
-// Quantise sets x to from × scale + bias, as the nearest whole number from 0 to most.
-// Every engine gives the same result.
-func Quantise(x, from []float32, scale, bias, most float32) {
-	from = from[:len(x)]
-	n := vectorPart(x)
-	if n > 0 {
-		quantiseAVX2(x[:n], from, scale, bias, most)
-	}
-	for i := n; i < len(x); i++ {
-		// The conversion keeps the compiler from fusing the product with the sum.
-		value := float32(from[i]*scale) + bias
-		x[i] = float32(math.RoundToEven(float64(min(max(value, 0), most))))
-	}
-}
-
 // GELU multiplies each value by the normal distribution function at that value.
 func GELU(x []float32) {
 	n := vectorPart(x)

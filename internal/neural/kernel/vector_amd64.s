@@ -89,23 +89,34 @@ loop:
 	VZEROUPPER
 	RET
 
-// func quantiseAVX2(x, from []float32, scale, bias, most float32)
-TEXT ·quantiseAVX2(SB), NOSPLIT, $0-60
-	MOVQ         x_base+0(FP), SI
-	MOVQ         x_len+8(FP), CX
-	MOVQ         from_base+24(FP), DI
-	VBROADCASTSS scale+48(FP), Y1
-	VBROADCASTSS bias+52(FP), Y2
-	VBROADCASTSS most+56(FP), Y3
-	VXORPS       Y4, Y4, Y4
+// STEPS takes eight values through a ramp, to the nearest integers from Y7 to Y6.
+#define STEPS(from, scale, bias, out) \
+	VMULPS    (from)(AX*4), scale, out; \
+	VADDPS    bias, out, out; \
+	VMAXPS    Y7, out, out; \
+	VMINPS    Y6, out, out; \
+	VCVTPS2DQ out, out
+
+// func quantiseAVX2(pairs []Pair, first, second *float32, ramps *[2]Ramp, most float32)
+TEXT ·quantiseAVX2(SB), NOSPLIT, $0-52
+	MOVQ         pairs_base+0(FP), DI
+	MOVQ         pairs_len+8(FP), CX
+	MOVQ         first+24(FP), SI
+	MOVQ         second+32(FP), DX
+	MOVQ         ramps+40(FP), AX
+	VBROADCASTSS (AX), Y2
+	VBROADCASTSS 4(AX), Y3
+	VBROADCASTSS 8(AX), Y4
+	VBROADCASTSS 12(AX), Y5
+	VBROADCASTSS most+48(FP), Y6
+	VXORPS       Y7, Y7, Y7
 	XORQ         AX, AX
 loop:
-	VMULPS   (DI)(AX*4), Y1, Y0
-	VADDPS   Y2, Y0, Y0
-	VMAXPS   Y4, Y0, Y0
-	VMINPS   Y3, Y0, Y0
-	VROUNDPS $0, Y0, Y0
-	VMOVUPS  Y0, (SI)(AX*4)
+	STEPS(SI, Y2, Y3, Y0)
+	STEPS(DX, Y4, Y5, Y1)
+	VPSLLD  $16, Y1, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU Y0, (DI)(AX*4)
 	NEXT
 	VZEROUPPER
 	RET

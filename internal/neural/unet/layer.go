@@ -7,82 +7,111 @@ import (
 	"github.com/scanbench/scanbench/internal/neural/weights"
 )
 
-// A layer is a convolution whose output is sum(weight × input) × scale + bias.
+// A layer is a convolution. Each output is a ramp of sum(weight × input).
 type layer struct {
-	weight       kernel.Matrix // a row for each output, and a column for each input and tap
-	scale, bias  []float32
-	inputs, size int // channels in, and taps along a side
+	weight                []kernel.Pair // a row for each output, and a column for each input plane and tap
+	ramps                 []kernel.Ramp // for each output
+	inputs, outputs, size int           // planes in and out, and taps along a side
 }
-
-func (l *layer) outputs() int { return l.weight.Rows }
 
 func readLayer(file *weights.File, name string) (*layer, error) {
 	shape := file.Shape(name + ".weight")
 	if len(shape) != 4 {
 		return nil, fmt.Errorf("%s has no convolution %s", file.Name(), name)
 	}
-	outputs, columns := shape[0], shape[1]*shape[2]*shape[3]
-	l := &layer{weight: kernel.Matrix{Rows: outputs, Cols: columns, Stride: columns}, inputs: shape[1], size: shape[2]}
-	var err error
-	l.weight.Data, err = file.Append(nil, name+".weight", shape...)
-	if err == nil {
-		l.scale, err = file.Append(nil, name+".scale", outputs)
+	weight, err := file.Append(nil, name+".weight", shape...)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		l.bias, err = file.Append(nil, name+".bias", outputs)
+	scale, err := file.Append(nil, name+".scale", shape[0])
+	if err != nil {
+		return nil, err
 	}
-	return l, err
+	bias, err := file.Append(nil, name+".bias", shape[0])
+	if err != nil {
+		return nil, err
+	}
+	return newLayer(weight, scale, bias, shape[1], shape[2]), nil
 }
 
-// A workspace holds what every convolution reuses.
+// newLayer takes weights in the order [output, channel, y, x]. An odd number of
+// channels, in or out, gets one more that is always 0.
+func newLayer(weight, scale, bias []float32, channels, size int) *layer {
+	l := &layer{inputs: planesFor(channels), outputs: planesFor(len(scale)), size: size}
+	taps := size * size
+	l.weight = make([]kernel.Pair, 2*l.outputs*l.inputs*taps)
+	l.ramps = make([]kernel.Ramp, 2*l.outputs)
+	for output := range scale {
+		l.ramps[output] = kernel.Ramp{Scale: scale[output], Bias: bias[output]}
+		row := make([]float32, 2*l.inputs*taps)
+		copy(row, weight[output*channels*taps:][:channels*taps])
+		for plane := range l.inputs {
+			for tap := range taps {
+				first := 2*plane*taps + tap
+				l.weight[(output*l.inputs+plane)*taps+tap] = kernel.NewPair(row[first], row[first+taps])
+			}
+		}
+	}
+	return l
+}
+
+// A workspace holds what the convolutions of one pass reuse.
 type workspace struct {
-	starts []int
+	starts map[*layer][]int
 	sums   kernel.Matrix
 }
 
-// An activation turns one channel's sums into its output.
-type activation func(out, sums []float32, scale, bias float32)
-
-// convolve applies a layer. If in has four channels for each of the layer's
-// inputs, they are the quarters of a larger plane, and the stride is two.
-func (w *workspace) convolve(out, in features, l *layer, activate activation) {
-	w.findTaps(in, l)
+// sum sets w.sums, with a row for each output channel that is laid out as a plane
+// of in is. If in has four planes for each of the layer's inputs, they are the
+// quarters of a larger plane, and the stride is two.
+func (w *workspace) sum(in *features, l *layer) {
+	if w.starts[l] == nil {
+		w.starts[l] = findTaps(in, l)
+	}
 	pixels := in.height * in.stride()
-	w.sums.Resize(l.outputs(), (pixels+kernel.Block-1)/kernel.Block*kernel.Block)
-	kernel.Convolve(w.sums, l.weight, in.values, w.starts)
-	for channel := range l.outputs() {
-		plane := out.values[out.index(channel, 0, 0):][:pixels]
-		activate(plane, w.sums.Row(channel), l.scale[channel], l.bias[channel])
+	w.sums.Resize(2*l.outputs, (pixels+kernel.Block-1)/kernel.Block*kernel.Block)
+	kernel.Convolve(w.sums, l.weight, in.values, w.starts[l])
+}
+
+// convolve applies a layer, and rectifies its outputs.
+func (w *workspace) convolve(out, in *features, l *layer) {
+	w.sum(in, l)
+	pixels := in.height * in.stride()
+	for plane := range l.outputs {
+		pairs := out.values[out.index(plane, 0, 0):][:pixels]
+		kernel.Quantise(pairs, w.sums.Row(2*plane), w.sums.Row(2*plane+1), [2]kernel.Ramp(l.ramps[2*plane:]), mostSteps)
 		for border := out.width; border < pixels; border += out.stride() {
-			plane[border] = 0
+			pairs[border] = 0
 		}
 	}
 }
 
-// findTaps lists where each column of the weights meets its input at the first pixel.
-func (w *workspace) findTaps(in features, l *layer) {
-	w.starts = w.starts[:0]
-	reach := l.size / 2
-	for channel := range l.inputs {
-		for y := -reach; y <= reach; y++ {
-			for x := -reach; x <= reach; x++ {
-				start := in.index(channel, x, y)
-				if in.channels == 4*l.inputs {
-					start = in.index(4*channel+2*(y&1)+(x&1), x>>1, y>>1)
-				}
-				w.starts = append(w.starts, start)
+// enlarge applies a layer whose four outputs are the 2 × 2 pixels of out under each pixel of in.
+func (w *workspace) enlarge(out []float32, in *features, l *layer) {
+	w.sum(in, l)
+	for channel, ramp := range l.ramps {
+		for y := range in.height {
+			row := out[(2*y+channel/2)*2*in.width+channel%2:]
+			for x, sum := range w.sums.Row(channel)[y*in.stride():][:in.width] {
+				row[2*x] = ramp.At(sum)
 			}
 		}
 	}
 }
 
-func linear(out, sums []float32, scale, bias float32) {
-	for i, sum := range sums[:len(out)] {
-		// The conversion keeps the compiler from fusing the product with the sum.
-		out[i] = float32(sum*scale) + bias
+// findTaps lists where each column of the weights meets its input at the first pixel.
+func findTaps(in *features, l *layer) (starts []int) {
+	reach := l.size / 2
+	for plane := range l.inputs {
+		for y := -reach; y <= reach; y++ {
+			for x := -reach; x <= reach; x++ {
+				start := in.index(plane, x, y)
+				if in.planes == 4*l.inputs {
+					start = in.index(4*plane+2*(y&1)+(x&1), x>>1, y>>1)
+				}
+				starts = append(starts, start)
+			}
+		}
 	}
-}
-
-func rectified(out, sums []float32, scale, bias float32) {
-	kernel.Quantise(out, sums, scale, bias, mostSteps)
+	return starts
 }

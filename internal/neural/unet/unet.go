@@ -1,7 +1,7 @@
 // Package unet runs the small U-Nets that scripts/train makes.
 //
 // Weights and activations are whole numbers, and no sum reaches 2²⁴. Such sums
-// are exact in float32 in any order, so every processor gives the same result.
+// are exact in any order, so every processor gives the same result.
 package unet
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"gorgonia.org/tensor"
 
+	"github.com/scanbench/scanbench/internal/neural/kernel"
 	"github.com/scanbench/scanbench/internal/neural/weights"
 )
 
@@ -59,23 +60,19 @@ func (n *Net) Fit(pixels int) int {
 }
 
 // Apply runs the network once for each of some slices. The stack has the shape
-// [planes, rows, columns], with sizes that Fit returned and no NaN, and is
-// overwritten. Each element of inputs lists the planes that one slice is judged
-// from. The logits have the shape [len(inputs), rows, columns].
+// [planes, rows, columns], with sizes that Fit returned and no NaN. Each element
+// of inputs lists the planes that one slice is judged from.
+// The logits have the shape [len(inputs), rows, columns].
 func (n *Net) Apply(stack *tensor.Dense, inputs [][]int) *tensor.Dense {
 	shape := stack.Shape()
 	if len(shape) != 3 || n.Fit(shape[1]) != shape[1] || n.Fit(shape[2]) != shape[2] {
 		panic(fmt.Sprintf("unet: a stack of the shape %v does not fit", shape))
 	}
-	values := stack.Float32s()
-	rectified(values, values, stepsPerUnit, 0)
 	height, width := shape[1], shape[2]
 	logits := tensor.New(tensor.WithShape(len(inputs), height, width), tensor.Of(tensor.Float32))
 	pass := newPass(n, width, height)
 	for slice, planes := range inputs {
-		for channel, plane := range planes {
-			pass.levels[0].quarters.splitPlane(channel, values[plane*width*height:], width)
-		}
+		pass.load(stack.Float32s(), planes)
 		pass.run(logits.Float32s()[slice*width*height:])
 	}
 	return logits
@@ -86,30 +83,42 @@ type pass struct {
 	*Net
 	workspace
 	levels []activations
-	logits features
+	input  []kernel.Pair // one plane at full size
 }
 
-type activations struct{ quarters, halved, encoded, narrowed, doubled, decoded features }
+type activations struct{ quarters, halved, encoded, narrowed, doubled, decoded *features }
 
 func newPass(n *Net, width, height int) *pass {
-	p := &pass{Net: n, logits: newFeatures(4, width/2, height/2)}
+	p := &pass{Net: n, workspace: workspace{starts: map[*layer][]int{}}, input: make([]kernel.Pair, width*height)}
 	for _, l := range n.levels {
 		width, height = width/2, height/2
-		channels := l.encode.outputs()
+		planes := l.encode.outputs
 		a := activations{
 			quarters: newFeatures(4*l.halve.inputs, width, height),
-			halved:   newFeatures(channels, width, height),
-			encoded:  newFeatures(channels, width, height),
+			halved:   newFeatures(planes, width, height),
+			encoded:  newFeatures(planes, width, height),
 		}
 		a.decoded = a.encoded
 		if l.decode != nil {
-			a.narrowed = newFeatures(channels, width/2, height/2)
-			a.doubled = newFeatures(channels, width, height)
+			a.narrowed = newFeatures(planes, width/2, height/2)
+			a.doubled = newFeatures(planes, width, height)
 			a.decoded = a.halved // which is free by then
 		}
 		p.levels = append(p.levels, a)
 	}
 	return p
+}
+
+// load puts some planes of a stack in the first level's quarters, two by two. An
+// odd one is paired with itself, and the weights ignore its copy.
+func (p *pass) load(stack []float32, planes []int) {
+	quarters, area := p.levels[0].quarters, len(p.input)
+	toSteps := kernel.Ramp{Scale: stepsPerUnit}
+	for n := range planesFor(len(planes)) {
+		first, second := planes[2*n], planes[min(2*n+1, len(planes)-1)]
+		kernel.Quantise(p.input, stack[first*area:], stack[second*area:], [2]kernel.Ramp{toSteps, toSteps}, mostSteps)
+		quarters.splitPlane(n, p.input, 2*quarters.width)
+	}
 }
 
 // run takes the input from the first level's quarters.
@@ -119,16 +128,16 @@ func (p *pass) run(logits []float32) {
 		if depth > 0 {
 			a.quarters.split(p.levels[depth-1].encoded)
 		}
-		p.convolve(a.halved, a.quarters, l.halve, rectified)
-		p.convolve(a.encoded, a.halved, l.encode, rectified)
+		p.convolve(a.halved, a.quarters, l.halve)
+		p.convolve(a.encoded, a.halved, l.encode)
 	}
 	for depth := len(p.levels) - 2; depth >= 0; depth-- {
 		l, a := p.Net.levels[depth], p.levels[depth]
-		p.convolve(a.narrowed, p.levels[depth+1].decoded, l.narrow, rectified)
+		p.convolve(a.narrowed, p.levels[depth+1].decoded, l.narrow)
 		a.doubled.double(a.narrowed)
+		// No sum of two activations carries into the other half of a pair.
 		must(a.doubled.Add(a.encoded.Dense, tensor.UseUnsafe()))
-		p.convolve(a.decoded, a.doubled, l.decode, rectified)
+		p.convolve(a.decoded, a.doubled, l.decode)
 	}
-	p.convolve(p.logits, p.levels[0].decoded, p.Net.logits, linear)
-	p.logits.joinPlane(logits)
+	p.enlarge(logits, p.levels[0].decoded, p.logits)
 }
