@@ -1,8 +1,8 @@
 //go:build !purego
 
-// Every operation is that of interior, in its order and precision, so that both
-// give the same bits. Voxels are fetched by broadcasts, which are quicker than
-// the gather instruction on most processors.
+// Every operation is that of interior or alongAxis, in its order and precision,
+// so that both give the same bits. Voxels are fetched by broadcasts, which are
+// quicker than the gather instruction on most processors.
 
 #include "go_asm.h"
 #include "textflag.h"
@@ -43,19 +43,43 @@ GLOBL counting<>(SB), RODATA, $8
 	BROADCAST (SI)(d*1), Y8;        \
 	VPBLENDD  $maskD, Y8, out, out
 
-#define SINGLES(c, out) \
-	MOVQ     (row_corners+8*c)(DI), SI;                     \
+// EIGHT loads four bytes for each point, from the corner at the offset SI.
+#define EIGHT(out) \
 	ADDQ     DX, SI;                                        \
 	FOUR(VPBROADCASTD, R8, R9, R10, R11, 2, 4, 8, out);     \
 	FOUR(VPBROADCASTD, R12, R13, R14, BX, 32, 64, 128, Y7); \
 	VPBLENDD $0xf0, Y7, out, out
 
-#define INTEGERS(c, out) \
-	SINGLES(c, out);         \
-	VPAND     Y9, out, out;  \
+#define SINGLES(c, out) \
+	MOVQ (row_corners+8*c)(DI), SI; \
+	EIGHT(out)
+
+#define TO_FLOATS(out) \
 	VPXOR     Y10, out, out; \
 	VPSUBD    Y10, out, out; \
 	VCVTDQ2PS out, out
+
+#define INTEGERS(c, out) \
+	SINGLES(c, out);    \
+	VPAND Y9, out, out; \
+	TO_FLOATS(out)
+
+// PAIR loads two corners at once, into their places on the stack.
+#define PAIR(n) \
+	MOVQ    (row_pairs+16*n)(DI), AX;    \
+	MOVQ    row_corners(DI)(AX*8), SI;   \
+	EIGHT(Y0);                           \
+	VPSRLD  $16, Y0, Y1;                 \
+	VPAND   Y9, Y0, Y0;                  \
+	TO_FLOATS(Y0);                       \
+	TO_FLOATS(Y1);                       \
+	SHLQ    $5, AX;                      \
+	VMOVUPS Y0, (SP)(AX*1);              \
+	MOVQ    (row_pairs+16*n+8)(DI), AX;  \
+	SHLQ    $5, AX;                      \
+	VMOVUPS Y1, (SP)(AX*1)
+
+#define STACKED(c, out) VMOVUPS (32*c)(SP), out
 
 #define DOUBLES(c, out) \
 	MOVQ        (row_corners+8*c)(DI), SI;                  \
@@ -82,22 +106,33 @@ GLOBL counting<>(SB), RODATA, $8
 	EDGE(LOAD, 0, 1, Y0); \
 	EDGE(LOAD, 2, 3, Y1); \
 	LERP(Y0, Y1, Y12);    \
+	CMPB row_alongAxis(DI), $0; \
+	JNE  rescale;         \
 	EDGE(LOAD, 4, 5, Y1); \
 	EDGE(LOAD, 6, 7, Y2); \
 	LERP(Y1, Y2, Y12);    \
 	LERP(Y0, Y1, Y13)
 
 // PREFETCH may name any address: it cannot fault.
-#define PREFETCH(line) \
-	MOVQ       (row_ahead+8*line)(DI), SI; \
-	ADDQ       DX, SI;                     \
-	PREFETCHT0 (SI)(R8*1);                 \
-	PREFETCHT0 (SI)(R9*1);                 \
-	PREFETCHT0 (SI)(R10*1);                \
-	PREFETCHT0 (SI)(R11*1);                \
-	PREFETCHT0 (SI)(R12*1);                \
-	PREFETCHT0 (SI)(R13*1);                \
-	PREFETCHT0 (SI)(R14*1);                \
+#define PREFETCH(POINTS) \
+	PREFETCH_LINE(POINTS, 0); \
+	PREFETCH_LINE(POINTS, 1); \
+	PREFETCH_LINE(POINTS, 2); \
+	PREFETCH_LINE(POINTS, 3)
+
+#define PREFETCH_LINE(POINTS, line) \
+	MOVQ (row_ahead+8*line)(DI), SI; \
+	ADDQ DX, SI;                     \
+	POINTS
+
+#define TWO PREFETCHT0 (SI)(R8*1); PREFETCHT0 (SI)(R12*1)
+
+#define OTHER_SIX \
+	PREFETCHT0 (SI)(R9*1);  \
+	PREFETCHT0 (SI)(R10*1); \
+	PREFETCHT0 (SI)(R11*1); \
+	PREFETCHT0 (SI)(R13*1); \
+	PREFETCHT0 (SI)(R14*1); \
 	PREFETCHT0 (SI)(BX*1)
 
 #define TWO_OFFSETS(a, b) \
@@ -105,8 +140,8 @@ GLOBL counting<>(SB), RODATA, $8
 	MOVL a, a;  \
 	SHRQ $32, b
 
-// func interiorAVX(dst []float32, from int, data unsafe.Pointer, r *row) int
-TEXT ·interiorAVX(SB), NOSPLIT, $0-56
+// func sampleAVX(dst []float32, from int, data unsafe.Pointer, r *row) int
+TEXT ·sampleAVX(SB), NOSPLIT, $256-56
 	MOVQ         from+24(FP), CX
 	MOVQ         data+32(FP), DX
 	MOVQ         r+40(FP), DI
@@ -122,13 +157,25 @@ block:
 	VPBROADCASTD X1, Y1
 	VPMOVZXBD    counting<>(SB), Y2
 	VPADDD       Y2, Y1, Y1
+	VPBROADCASTD row_first(DI), Y0
+	CMPB         row_alongAxis(DI), $0
+	JEQ          anywhere
+	VPBROADCASTD row_stride(DI), Y2
+	VPMULLD      Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VBROADCASTSS row_weights(DI), Y11
+	VBROADCASTSS (row_weights+4)(DI), Y12
+	JMP          check
+
+anywhere:
 	VEXTRACTI128 $1, Y1, X2
 	VCVTDQ2PD    X1, Y1
 	VCVTDQ2PD    X2, Y2
-	VPBROADCASTD row_first(DI), Y0
 	AXIS(0, Y11)
 	AXIS(1, Y12)
 	AXIS(2, Y13)
+
+check:
 	VPBROADCASTD row_low(DI), Y1
 	VPBROADCASTD row_high(DI), Y2
 	VPCMPGTD     Y0, Y1, Y1
@@ -145,10 +192,14 @@ block:
 	TWO_OFFSETS(R10, R11)
 	TWO_OFFSETS(R12, R13)
 	TWO_OFFSETS(R14, BX)
-	PREFETCH(0)
-	PREFETCH(1)
-	PREFETCH(2)
-	PREFETCH(3)
+	PREFETCH(TWO)
+	CMPB         row_close(DI), $0
+	JNE          load
+	PREFETCH(OTHER_SIX)
+
+load:
+	CMPB         row_paired(DI), $0
+	JNE          paired
 	CMPL         row_mask(DI), $0
 	JNE          integers
 	CMPB         row_double(DI), $0
@@ -158,6 +209,14 @@ block:
 
 doubles:
 	CELL(DOUBLES)
+	JMP rescale
+
+paired:
+	PAIR(0)
+	PAIR(1)
+	PAIR(2)
+	PAIR(3)
+	CELL(STACKED)
 	JMP rescale
 
 integers:

@@ -31,6 +31,17 @@ func TestKernelSamplesTheSameBits(t *testing.T) {
 		v.Channels = 1 + 2*(trial%7/6)
 		v.Data = noises[trial%len(noises)](r, v.frameLen())
 		inVoxels := NewAffine(Vec{0.1, 0.1, 0.1}.Add(randomVec(r, 0.05)), randomVec(r, 0.5), randomVec(r, 1), randomVec(r, 1))
+		if trial%3 == 0 { // rows that run from centre to centre
+			axis := r.IntN(3)
+			v.Size[axis] = 40
+			v.Data = noises[trial%len(noises)](r, v.frameLen())
+			step, first := Vec{}, randomVec(r, 1)
+			step[axis] = []float64{1, -1, 3}[r.IntN(3)]
+			first[axis] = 20 - 15*step[axis]
+			down := randomVec(r, 0.5)
+			down[axis] = 0
+			inVoxels = NewAffine(step, down, Vec{1, 1, 1}, first)
+		}
 		grid := Grid{[3]int{1 + r.IntN(90), 6, 3}, v.Affine.Mul(inVoxels)}
 		var want []float32
 		simd.EachPath(func() {

@@ -30,16 +30,19 @@ func (v *Volume) Sample(dst []float32, grid Grid, method Interpolation, outside 
 	toVoxel, _ := l.Affine.Inverse()
 	m := toVoxel.Mul(grid.Affine)
 	s := sampling{method, float32(v.slope()), float32(v.Intercept), outside, 0}
-	for a, stride := range l.stride {
-		s.nextRow += int(math.Round(m[a][1])) * stride
-	}
 	data, width := v.voxels(), grid.Size[0]
 	if width < 1 {
 		return
 	}
+	step := m.Column(0)
 	for k := range grid.Size[2] {
 		for j := range grid.Size[1] {
-			data.sampleRow(dst[:width], &l, m.Apply(Vec{0, float64(j), float64(k)}), m.Column(0), &s)
+			start := m.Apply(Vec{0, float64(j), float64(k)})
+			s.nextRow = 0
+			for a, stride := range l.stride {
+				s.nextRow += (int(start[a]+m[a][1]) - int(start[a])) * stride
+			}
+			data.sampleRow(dst[:width], &l, start, step, &s)
 			dst = dst[width:]
 		}
 	}
@@ -166,6 +169,8 @@ func (d stored[T]) alongAxis(dst []float32, l *layout, p Vec, axis, voxels int, 
 		offset, next[n], weight[n] = cell(p[a], float64(l.Size[a]-1), l.stride[a])
 		at += offset
 	}
+	done := d.acceleratedAlongAxis(dst, at, stride, next, weight, s)
+	dst, at = dst[done:], at+done*stride
 	if weight == [2]float32{} {
 		for n := range dst {
 			dst[n] = s.real(float32(d[at]))
