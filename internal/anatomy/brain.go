@@ -23,18 +23,21 @@ type Brain struct {
 	// Doubt says why this is not plausible as a brain, and is empty if it is.
 	Doubt string
 
-	unlikely bool // the doubt is more than a slab or a poor scan of a head would raise
+	runs     []field.Run // of Inside
+	unlikely bool        // the doubt is more than a slab or a poor scan of a head would raise
 }
 
 // FindBrain finds the brain in scans of one patient, with or without skull, neck
 // or CT table. On CT that is all that lies inside the skull. In a scan of something
 // else it returns the bulk of what is there, with a Doubt. It fails only if every
 // scan is blank.
-func FindBrain(scans []*volume.Volume) (*Brain, error) {
+func FindBrain(scans []*volume.Volume) (*Brain, error) { return silhouettes{}.findBrain(scans) }
+
+func (known silhouettes) findBrain(scans []*volume.Volume) (*Brain, error) {
 	const mostTries = 2
 	var tried []*Brain
 	for _, scan := range byClearness(scans) {
-		b := brainIn(withBackground(scan))
+		b := known.brainIn(withBackground(scan))
 		if b == nil {
 			continue
 		}
@@ -53,8 +56,11 @@ func FindBrain(scans []*volume.Volume) (*Brain, error) {
 }
 
 // brainIn returns nil for a blank scan.
-func brainIn(scan *volume.Volume) *Brain {
-	s, ok := newSilhouette(scan)
+func (known silhouettes) brainIn(scan *volume.Volume) *Brain {
+	s, ok := known[scan]
+	if !ok { // it is not kept, since the scan may be a copy
+		s, ok = newSilhouette(scan)
+	}
 	if !ok {
 		return nil
 	}
@@ -71,7 +77,7 @@ func brainIn(scan *volume.Volume) *Brain {
 	if inside.Count() == 0 {
 		return nil
 	}
-	b.Inside, b.Whole = inside.Mask().Data, c.covers(inside)
+	b.Inside, b.runs, b.Whole = inside.Mask().Data, inside.Runs(), c.covers(inside)
 	core := c.erode(inside, 5)
 	if !c.hounsfield() && !b.Stripped && core.Count() > 0 {
 		c.flatten(core)
@@ -137,7 +143,7 @@ func (b *Brain) Reflect(p volume.Vec) volume.Vec {
 // brain's voxels.
 func (b *Brain) Span(direction volume.Vec) (low, high float64) {
 	origin, step := direction.Dot(b.Grid.Affine.Column(3)), direction.Scale(b.Grid.Affine[0][0])
-	for n, r := range b.Mask().Bits().Runs() {
+	for n, r := range b.runs {
 		base := origin + step[1]*float64(r.J) + step[2]*float64(r.K)
 		p, q := base+step[0]*float64(r.Start), base+step[0]*float64(r.End-1)
 		if n == 0 {

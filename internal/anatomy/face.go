@@ -57,7 +57,8 @@ func grown(b *Brain) *Brain {
 	step := b.Grid.Affine[0][0]
 	pad := math.Ceil(sparedMM / step)
 	grid := extentOf(b.Grid).grow(pad * step).grid(step)
-	return &Brain{Grid: grid, Inside: b.On(grid).Dilate(sparedMM / step).Mask().Data}
+	inside := b.On(grid).Dilate(sparedMM / step)
+	return &Brain{Grid: grid, Inside: inside.Mask().Data, runs: inside.Runs()}
 }
 
 // Contains reports whether a point is one that defacing blanks.
@@ -116,7 +117,7 @@ func (f *Face) in(scan *volume.Volume, s silhouette) (*Face, error) {
 		movedMM     = 10  // the brain's centre differs less between sequences
 		leastFilled = 0.8 // of the brain's place, by tissue
 	)
-	own := brainIn(withBackground(scan))
+	own := silhouettes{}.brainIn(withBackground(scan))
 	if own == nil || own.Doubt != "" || !own.Whole {
 		if s.fills(f.brain, scan) < leastFilled {
 			return nil, errors.New("it does not show the brain where the other scans do")

@@ -11,7 +11,7 @@ type headPart struct {
 	head  Head
 	brain func() (*Brain, error)
 
-	outlines silhouettes // only for finding the part
+	outlines silhouettes // only for finding the part and then the brain
 }
 
 // findHeadPart returns ErrNoHead and the whole field of view if every scan is blank.
@@ -22,7 +22,7 @@ func findHeadPart(scans []*volume.Volume) (headPart, error) {
 		all := fieldOfView(scans)
 		head = Head{all.min, all.max, all.min, all.max}
 	}
-	return headPart{head, sync.OnceValues(func() (*Brain, error) { return FindBrain(scans) }), outlines}, err
+	return headPart{head, sync.OnceValues(func() (*Brain, error) { return outlines.findBrain(scans) }), outlines}, err
 }
 
 func fieldOfView(scans []*volume.Volume) (all box) {

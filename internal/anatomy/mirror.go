@@ -2,6 +2,7 @@ package anatomy
 
 import (
 	"math"
+	"slices"
 
 	"github.com/scanbench/scanbench/internal/field"
 	"github.com/scanbench/scanbench/volume"
@@ -38,11 +39,12 @@ func findMirror(c *cranium, inside field.Bits) (centre, right volume.Vec) {
 	if c.spread == 0 {
 		low, high = c.air, 2*c.level-c.air
 	}
-	for i, v := range c.image.Data {
-		c.image.Data[i] = field.Clamp(v, low, high)
-	}
+	field.Rescale(c.image.Data, c.image.Data, 0, 1, low, high)
 	image := c.image.Blur(1)
-	c.unseen.Each(func(index, _, _, _ int) { image.Data[index] = float32(math.NaN()) })
+	nan := slices.Repeat([]float32{float32(math.NaN())}, image.Size[0])
+	for _, r := range c.unseen.Runs() {
+		copy(image.Data[r.Row+r.Start:r.Row+r.End], nan)
+	}
 	region, centroid := inside.Dilate(c.voxels(7.5)).Minus(c.unseen), centroidOf(inside)
 	coarse := newSymmetry(image, region, centroid, c.step, 300)
 	fine := newSymmetry(image, region, centroid, c.step, 1800)

@@ -30,21 +30,19 @@ func (c *cranium) brainLogits() field.Image {
 	stack := tensor.New(tensor.WithShape(judged+2*reach, size[1], size[0]), tensor.Of(tensor.Float32))
 	inputs := make([][]int, judged)
 	for slice := range judged {
-		plane := stack.Float32s()[(slice+reach)*area:]
-		for i, value := range c.image.Data[2*slice*area:][:area] {
-			scaled := (value + offset) * gain
-			if scaled > 0 { // not so where the scan has no value
-				plane[i] = min(scaled, ceiling)
-			}
-		}
+		// Where the scan has no value, the result is 0.
+		field.Rescale(stack.Float32s()[(slice+reach)*area:], c.image.Data[2*slice*area:][:area], offset, gain, 0, ceiling)
 		inputs[slice] = []int{slice, slice + 1, slice + 2, slice + 3, slice + 4}
 	}
 	planes := brainNetwork().Apply(stack, inputs).Float32s()
 	logits := field.NewImage(size)
 	for k := range size[2] {
-		below, above := planes[k/2*area:], planes[min((k+1)/2, judged-1)*area:]
-		for i := range area {
-			logits.Data[k*area+i] = (below[i] + above[i]) / 2
+		slice := logits.Data[k*area:][:area]
+		copy(slice, planes[k/2*area:])
+		if k%2 == 1 && k/2+1 < judged {
+			for i, above := range planes[(k/2+1)*area:][:area] {
+				slice[i] = (slice[i] + above) / 2
+			}
 		}
 	}
 	return logits

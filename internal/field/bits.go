@@ -151,13 +151,17 @@ func (b Bits) Count() (count int) {
 // is empty.
 func (b Bits) Bounds() (first, last [3]int, ok bool) {
 	first, last = b.Size, [3]int{-1, -1, -1}
-	runs, _ := b.runs()
-	for _, r := range runs {
-		j, k := int(r.row)%b.Size[1], int(r.row)/b.Size[1]
-		first = [3]int{min(first[0], int(r.start)), min(first[1], j), min(first[2], k)}
-		last = [3]int{max(last[0], int(r.end)-1), max(last[1], j), max(last[2], k)}
+	for k := range b.Size[2] {
+		for j := range b.Size[1] {
+			for n, word := range b.row(j + k*b.Size[1]) {
+				if word != 0 {
+					first = [3]int{min(first[0], 64*n+bits.TrailingZeros64(word)), min(first[1], j), min(first[2], k)}
+					last = [3]int{max(last[0], 64*n+bits.Len64(word)-1), max(last[1], j), k}
+				}
+			}
+		}
 	}
-	return first, last, len(runs) > 0
+	return first, last, last[2] >= 0
 }
 
 // Each calls visit for every voxel of b, in storage order.

@@ -83,3 +83,8 @@ func Clamp(v, low, high float32) float32 {
 	}
 	return low
 }
+
+// Rescale sets dst to Clamp((v + offset) × gain, low, high) for each v of src, which it may be.
+func Rescale(dst, src []float32, offset, gain, low, high float32) {
+	rescale(dst[:len(src)], src, offset, gain, low, high)
+}

@@ -51,6 +51,12 @@ func TestKernelsAgreeWithTheirPortableTwins(t *testing.T) {
 			t.Errorf("between, length %d: %x, want %x", n, fast, slow)
 		}
 
+		rescale(got, src[:n], 0.25, 3, -1, 2)
+		rescalePortable(want, src[:n], 0.25, 3, -1, 2)
+		if !slices.Equal(got, want) {
+			t.Errorf("rescale, length %d: %v, want %v", n, got, want)
+		}
+
 		words := make([]uint64, n)
 		for i := range words {
 			words[i] = random.Uint64()
@@ -59,6 +65,37 @@ func TestKernelsAgreeWithTheirPortableTwins(t *testing.T) {
 		unionPortable(slow[:n], words)
 		if !slices.Equal(fast, slow) {
 			t.Errorf("union, length %d: %x, want %x", n, fast, slow)
+		}
+	}
+}
+
+func TestSlopesAreThoseOfAt(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	im := randomImage(random, [3]int{7, 5, 6})
+	for range 50 {
+		var at, gradients, slowGradients Points
+		var values, slowValues [Batch]float32
+		for a := range at {
+			for n := range Batch { // some lie outside, and none where the slope changes
+				at[a][n] = float32(random.IntN(im.Size[a]+2)-2) + 0.1 + 0.8*random.Float32()
+			}
+		}
+		im.Slopes(&values, &gradients, &at)
+		slopesPortable(&slowValues, &slowGradients, &at, &im, &[3]float32{7 - 1.001, 5 - 1.001, 6 - 1.001})
+		if values != slowValues || gradients != slowGradients {
+			t.Fatalf("got %v and %v; the portable twin gives %v and %v", values, gradients, slowValues, slowGradients)
+		}
+		for n, value := range values {
+			for a := range at {
+				const step = 0.05
+				p := [3]float64{float64(at[0][n]), float64(at[1][n]), float64(at[2][n])}
+				here := im.At(p[0], p[1], p[2])
+				p[a] += step
+				slope := (im.At(p[0], p[1], p[2]) - here) / step
+				if math.Abs(float64(value-here)) > 0.02 || math.Abs(float64(gradients[a][n]-slope)) > 0.03 {
+					t.Fatalf("at %v: got %v with the slope %v along %d, want %v and %v", p, value, gradients[a][n], a, here, slope)
+				}
+			}
 		}
 	}
 }

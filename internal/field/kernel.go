@@ -32,3 +32,9 @@ func unionPortable(dst, src []uint64) {
 		dst[i] |= word
 	}
 }
+
+func rescalePortable(dst, src []float32, offset, gain, low, high float32) {
+	for i, v := range src {
+		dst[i] = Clamp((v+offset)*gain, low, high)
+	}
+}

@@ -87,3 +87,26 @@ four:
 	JNZ     four
 	VZEROUPPER
 	RET
+
+// func rescaleAVX(dst, src []float32, offset, gain, low, high float32)
+TEXT ·rescaleAVX(SB), NOSPLIT, $0-64
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         src_base+24(FP), SI
+	VBROADCASTSS offset+48(FP), Y0
+	VBROADCASTSS gain+52(FP), Y1
+	VBROADCASTSS low+56(FP), Y2
+	VBROADCASTSS high+60(FP), Y3
+
+eight:
+	VADDPS  (SI), Y0, Y4
+	VMULPS  Y1, Y4, Y4
+	VMAXPS  Y2, Y4, Y4 // low, for NaN
+	VMINPS  Y3, Y4, Y4
+	VMOVUPS Y4, (DI)
+	ADDQ    $32, SI
+	ADDQ    $32, DI
+	SUBQ    $8, CX
+	JNZ     eight
+	VZEROUPPER
+	RET

@@ -2,6 +2,7 @@ package field
 
 import (
 	"math"
+	"math/bits"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -54,7 +55,10 @@ func (t *Trend) refine(terms [][trendTerms]float64, residuals []float32, limit f
 	var right [trendTerms]float64
 	for n := range terms {
 		u := float64(residuals[n] / limit)
-		w := max(0, 1-u*u)
+		w := 1 - u*u
+		if w <= 0 {
+			continue
+		}
 		for a, x := range terms[n] {
 			x *= w * w
 			right[a] += x * float64(residuals[n])
@@ -98,13 +102,18 @@ func (t *Trend) apply(terms *[trendTerms]float64) float64 {
 }
 
 // Row fills dst with the trend's values along the first axis, at j and k.
-func (t *Trend) Row(dst []float32, j, k int) {
-	w, y, z := &t.weight, t.unit(1, j), t.unit(2, k)
+func (t *Trend) Row(dst []float32, j, k int) { t.Along(dst, Run{End: len(dst), J: j, K: k}) }
+
+// Along puts the trend's values for a run at the start of dst.
+func (t *Trend) Along(dst []float32, r Run) {
+	w, y, z := &t.weight, t.unit(1, r.J), t.unit(2, r.K)
 	constant, slope := w[0]+w[1]*y+w[2]*z+w[3]*y*y+w[4]*z*z+w[5]*y*z, w[6]+w[7]*y+w[8]*z
 	first, step := t.unit(0, 0), 2/float64(t.size[0])
-	for i := range dst {
-		x := first + step*float64(i)
-		dst[i] = float32(constant + x*(slope+x*w[9]))
+	at, curve := float64(r.Start), w[9]
+	for i := range dst[:r.End-r.Start] {
+		x := first + step*at
+		dst[i] = float32(constant + x*(slope+x*curve))
+		at++
 	}
 }
 
@@ -125,11 +134,17 @@ func (b Bits) Lattice(count int, visit func(index, i, j, k int)) {
 			}
 		}
 	}
+	columns := NewBits([3]int{b.Size[0], 1, 1})
+	for _, i := range picks[0] {
+		columns.Add(i, 0, 0)
+	}
 	for _, k := range picks[2] {
 		for _, j := range picks[1] {
-			for _, i := range picks[0] {
-				if b.Has(i, j, k) {
-					visit(i+b.Size[0]*(j+b.Size[1]*k), i, j, k)
+			row := j + b.Size[1]*k
+			for n, word := range b.row(row) {
+				for word &= columns.bits[n]; word != 0; word &= word - 1 {
+					i := 64*n + bits.TrailingZeros64(word)
+					visit(i+b.Size[0]*row, i, j, k)
 				}
 			}
 		}

@@ -68,7 +68,7 @@ func (s *survey) surprise(v *view, c cue) field.Bits {
 				continue
 			}
 			i := r.Start + n
-			t := s.deviations(min(value, k.ceiling), half+size[0]-1-i/2, k.noise[0], k.texture)
+			t := s.deviations(value, half+size[0]-1-i/2, k.noise[0], k.texture)
 			if s.broad.Data[half+i/2] > outline/2 {
 				t = max(t, s.broad.At(float64(i)/2-0.25, float64(r.J)/2-0.25, float64(r.K)/2-0.25))
 			}
@@ -82,18 +82,16 @@ func (s *survey) surprise(v *view, c cue) field.Bits {
 	return marked
 }
 
-// signal returns a run's contrast in the direction of a cue, indexed as its row
-// is. It is good until the next call.
+// signal returns a run's contrast in the direction of a cue, from lowest to the
+// cue's ceiling, and indexed as its row is. It is good until the next call.
 func (s *survey) signal(v *view, c cue, r field.Run) []float32 {
 	row := v.contrast.Data[r.Row:][:len(s.line)]
-	for i, value := range row[r.Start:r.End] {
-		s.line[r.Start+i] = c.sign * value
-	}
+	field.Rescale(s.line[r.Start:], row[r.Start:r.End], 0, c.sign, lowest, c.kind.ceiling)
 	// The falx, its sinuses and the pineal gland are bright, but lie within 4 mm
 	// of the midline. A lesion there reaches farther to one side.
 	middle := len(row) / 2
 	if c.kind == vascular && middle > 2 {
-		offMidline := max(c.sign*row[middle-3], c.sign*row[middle+2])
+		offMidline := max(c.sign*row[middle-3], c.sign*row[middle+2], lowest)
 		for i := middle - 2; i < middle+2; i++ {
 			s.line[i] = min(s.line[i], offMidline)
 		}
@@ -107,12 +105,12 @@ func (s *survey) pool(v *view, c cue) {
 	clear(s.own.Data)
 	clear(s.healthy.Data)
 	clear(s.squares.Data)
-	size, outside, ceiling, normal := s.own.Size, c.kind.outside, c.kind.ceiling, c.kind.normal
+	size, outside, normal := s.own.Size, c.kind.outside, c.kind.normal
 	for _, r := range v.rows {
 		half := size[0] * (r.J/2 + size[1]*(r.K/2))
 		own, healthy, squares := s.own.Data[half:], s.healthy.Data[half:], s.squares.Data[half:]
 		for n, value := range s.signal(v, c, r)[r.Start:r.End] {
-			value, i := min(max(value, lowest), ceiling), r.Start+n
+			i := r.Start + n
 			own[i>>1] += value
 			switch {
 			case value <= normal:

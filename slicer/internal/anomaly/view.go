@@ -75,8 +75,8 @@ func (s *survey) flatten(im field.Image, v *view, seen field.Bits) (relative boo
 	relative = v.sequence != volume.CT && level > 0
 	low, high := level/3, 3*level
 	for _, r := range v.rows {
-		trend.Row(s.line[:r.End], r.J, r.K)
-		shade := s.line[r.Start:r.End]
+		shade := s.line[:r.End-r.Start]
+		trend.Along(shade, r)
 		values, out := im.Data[r.Row+r.Start:][:len(shade)], s.scratch.Data[r.Row+r.Start:][:len(shade)]
 		for i, expected := range shade {
 			if relative {

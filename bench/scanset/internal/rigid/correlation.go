@@ -3,6 +3,7 @@ package rigid
 import (
 	"slices"
 
+	"github.com/scanbench/scanbench/internal/field"
 	"github.com/scanbench/scanbench/volume"
 )
 
@@ -24,25 +25,31 @@ func compare(moving, fixed *Scan, at scale, motion volume.Affine) *comparison {
 type window struct {
 	picture *picture
 	toVoxel volume.Affine
-	steps   [patchPoints][3]float32 // from a patch's centre to its points, in voxels
+	steps   field.Points // from a patch's centre to its points, in voxels
 
-	values, dx, dy, dz [patchPoints]float32 // at the last patch that was read
+	// At the last patch that was read. Of each batch, only patchPoints count.
+	values    [field.Batch]float32
+	gradients field.Points
 }
 
 func (c *comparison) window(p *picture, motion volume.Affine) *window {
 	w := &window{picture: p, toVoxel: p.toVoxel.Mul(motion)}
 	for n, offset := range c.offsets {
-		w.steps[n] = single(w.toVoxel.Apply(offset).Sub(w.toVoxel.Column(3)))
+		for a, step := range single(w.toVoxel.Apply(offset).Sub(w.toVoxel.Column(3))) {
+			w.steps[a][n] = step
+		}
 	}
 	return w
 }
 
 func (w *window) read(p *patch) {
-	centre := single(w.toVoxel.Apply(p.centre))
-	for n := range w.steps {
-		step := &w.steps[n]
-		w.values[n], w.dx[n], w.dy[n], w.dz[n] = w.picture.slope(centre[0]+step[0], centre[1]+step[1], centre[2]+step[2])
+	var points field.Points
+	for a, centre := range single(w.toVoxel.Apply(p.centre)) {
+		for n, step := range &w.steps[a] {
+			points[a][n] = centre + step
+		}
 	}
+	w.picture.Slopes(&w.values, &w.gradients, &points)
 }
 
 // fit returns the squared correlation with a patch, which lets a tissue be
@@ -51,11 +58,11 @@ func (w *window) read(p *patch) {
 func (w *window) fit(p *patch) (squared, gain float32) {
 	w.read(p)
 	var total, product float32
-	for _, value := range &w.values {
+	for _, value := range w.values[:patchPoints] {
 		total += value
 	}
 	mean, squares := total/patchPoints, float32(flat)
-	for n := range w.values {
+	for n := range patchPoints {
 		w.values[n] -= mean
 		squares += w.values[n] * w.values[n]
 		product += w.values[n] * p.values[n]
@@ -75,10 +82,10 @@ func (c *comparison) likeness(motion volume.Affine) (float64, volume.Affine) {
 		p := &c.patches[i]
 		squared, gain := w.fit(p)
 		total += float64(squared)
-		for axis, slopes := range [3]*[patchPoints]float32{&w.dx, &w.dy, &w.dz} {
+		for axis := range w.gradients {
 			var pull, twistX, twistY, twistZ float32
-			for n := range slopes {
-				force := 2 * gain * (p.values[n] - gain*w.values[n]) * slopes[n]
+			for n, slope := range w.gradients[axis][:patchPoints] {
+				force := 2 * gain * (p.values[n] - gain*w.values[n]) * slope
 				pull += force
 				twistX += force * offsets[n][0]
 				twistY += force * offsets[n][1]

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/scanbench/scanbench/internal/field"
 	"github.com/scanbench/scanbench/volume"
 )
 
@@ -83,22 +84,27 @@ func (h *histogram) likeness(motion volume.Affine) (float64, volume.Affine) {
 type table [bins][bins]float32
 
 func (h *histogram) count(motion volume.Affine) *table {
-	toVoxel := h.fixed.toVoxel.Mul(motion)
-	x, y, z := &toVoxel[0], &toVoxel[1], &toVoxel[2]
-	joint := new(table)
-	for n := range h.spots {
-		p := &h.spots[n].at
-		value, dx, dy, dz := h.fixed.slope( // Affine.Apply, without its copying
-			float32(x[0]*p[0]+x[1]*p[1]+x[2]*p[2]+x[3]),
-			float32(y[0]*p[0]+y[1]*p[1]+y[2]*p[2]+y[3]),
-			float32(z[0]*p[0]+z[1]*p[1]+z[2]*p[2]+z[3]))
-		bin := int(value * binsPerUnit)
-		t := value*binsPerUnit - float32(bin)
-		h.seen[n] = sighting{bin, t, [3]float32{dx, dy, dz}}
-		row := joint[h.spots[n].bin][bin : bin+3]
-		row[0] += (1 - t) * (1 - t) / 2
-		row[1] += 0.5 + t*(1-t)
-		row[2] += t * t / 2
+	toVoxel, joint := h.fixed.toVoxel.Mul(motion), new(table)
+	var points, gradients field.Points
+	var values [field.Batch]float32
+	for first := 0; first < len(h.spots); first += field.Batch {
+		batch := h.spots[first:min(first+field.Batch, len(h.spots))]
+		for a, row := range &toVoxel { // Affine.Apply, without its copying
+			for n := range batch {
+				p := &batch[n].at
+				points[a][n] = float32(row[0]*p[0] + row[1]*p[1] + row[2]*p[2] + row[3])
+			}
+		}
+		h.fixed.Slopes(&values, &gradients, &points)
+		for n := range batch {
+			bin := int(values[n] * binsPerUnit)
+			t := values[n]*binsPerUnit - float32(bin)
+			h.seen[first+n] = sighting{bin, t, [3]float32{gradients[0][n], gradients[1][n], gradients[2][n]}}
+			row := joint[batch[n].bin][bin : bin+3]
+			row[0] += (1 - t) * (1 - t) / 2
+			row[1] += 0.5 + t*(1-t)
+			row[2] += t * t / 2
+		}
 	}
 	return joint
 }

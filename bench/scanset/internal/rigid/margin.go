@@ -46,7 +46,7 @@ func (w *window) edges(p *patch) (e edges) {
 	for axis := range 3 {
 		step := single(w.toVoxel.Column(axis))
 		for n := range e {
-			e[n][axis] = step[0]*w.dx[n] + step[1]*w.dy[n] + step[2]*w.dz[n]
+			e[n][axis] = step[0]*w.gradients[0][n] + step[1]*w.gradients[1][n] + step[2]*w.gradients[2][n]
 		}
 	}
 	return e

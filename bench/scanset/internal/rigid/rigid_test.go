@@ -87,21 +87,6 @@ func TestGradientsMatchDifferences(t *testing.T) {
 	}
 }
 
-func TestSlopeInterpolatesAsFieldDoes(t *testing.T) {
-	p, random := NewScan(head()[0]).picture(sharp), rand.New(rand.NewPCG(3, 4))
-	for range 1000 {
-		var at [3]float32
-		for a := range at {
-			at[a] = random.Float32()*float32(p.Size[a]+4) - 2
-		}
-		got, _, _, _ := p.slope(at[0], at[1], at[2])
-		want := p.At(float64(at[0]), float64(at[1]), float64(at[2]))
-		if math.Abs(float64(got-want)) > 2e-3 {
-			t.Fatalf("at %v: %v, want %v", at, got, want)
-		}
-	}
-}
-
 func TestWhatCannotBeCompared(t *testing.T) {
 	grid := head()[0].Grid
 	changes := map[string]func(*volume.Volume){

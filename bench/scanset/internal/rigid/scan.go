@@ -55,7 +55,7 @@ func NewScan(v *volume.Volume) *Scan {
 	const (
 		minSlices, minMM = 6, 24 // room for a patch to move in
 		minBodyML        = 100
-		skin             = 0.1 // of the way from air to bright tissue, as in anatomy.FindHead
+		skin             = 0.1 // of the way from air to bright tissue, as in the head's silhouette
 	)
 	if v.Unoriented || v.Validate() != nil {
 		return nil
@@ -71,10 +71,7 @@ func NewScan(v *volume.Volume) *Scan {
 	if v.Sequence == volume.CT && air < -400 && tissue > 0 {
 		air, tissue = likeMRI(s.sampled.Data)
 	}
-	factor := 1 / (tissue - air)
-	for i, value := range s.sampled.Data {
-		s.sampled.Data[i] = field.Clamp((value-air)*factor, 0, brightest) // NaN becomes air
-	}
+	field.Rescale(s.sampled.Data, s.sampled.Data, -air, 1/(tissue-air), 0, brightest) // NaN becomes air
 	s.body = s.picture(sharp).Select(skin, math.MaxFloat32).FillSlices()
 	if tissue == air || s.body.Count()*voxelMM*voxelMM*voxelMM < minBodyML*1000 {
 		return nil
@@ -162,35 +159,6 @@ func (p *picture) holds(point volume.Vec) bool {
 		}
 	}
 	return true
-}
-
-// slope is Image.At with the gradient, in voxels.
-func (p *picture) slope(x, y, z float32) (value, dx, dy, dz float32) {
-	const inside = 1.001 // keeps a point short of the last voxel
-	width, area := p.Size[0], p.Size[0]*p.Size[1]
-	cx := field.Clamp(x, 0, float32(p.Size[0])-inside)
-	cy := field.Clamp(y, 0, float32(p.Size[1])-inside)
-	cz := field.Clamp(z, 0, float32(p.Size[2])-inside)
-	i, j, k := int(cx), int(cy), int(cz)
-	fx, fy, fz := cx-float32(i), cy-float32(j), cz-float32(k)
-
-	at := i + j*width + k*area
-	a, b := p.Data[at:at+2], p.Data[at+width:at+width+2]
-	c, d := p.Data[at+area:at+area+2], p.Data[at+area+width:at+area+width+2]
-	da, db, dc, dd := a[1]-a[0], b[1]-b[0], c[1]-c[0], d[1]-d[0]
-	va, vb, vc, vd := a[0]+fx*da, b[0]+fx*db, c[0]+fx*dc, d[0]+fx*dd
-	near, far := va+fy*(vb-va), vc+fy*(vd-vc)
-	nearX, farX := da+fy*(db-da), dc+fy*(dd-dc)
-	if cx == x {
-		dx = nearX + fz*(farX-nearX)
-	}
-	if cy == y {
-		dy = vb - va + fz*(vd-vc-vb+va)
-	}
-	if cz == z {
-		dz = far - near
-	}
-	return near + fz*(far-near), dx, dy, dz
 }
 
 // byMotion turns a sum of count derivatives by the elements of toVoxel·motion
