@@ -42,6 +42,9 @@ func (s *Suite) CheckWith(ctx context.Context, opts CheckOptions, report func(*P
 		}
 	}
 	preparer, err := s.NewPreparer(ctx, "", Options{}, nil)
+	if err == nil {
+		preparer.vocabulary = terms.Builtin()
+	}
 	if err == nil && opts.Ontology != "" {
 		preparer.vocabulary, err = preparer.vocabulary.WithOBO(opts.Ontology)
 	}

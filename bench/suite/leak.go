@@ -32,10 +32,17 @@ func (c *Case) WithVocabulary(v *terms.Vocabulary) *Case {
 }
 
 func (c *Case) vocabulary() *terms.Vocabulary {
-	if c.Prepared == nil || c.Prepared.vocabulary == nil {
+	if c.Prepared == nil {
 		return terms.Builtin()
 	}
-	return c.Prepared.vocabulary
+	return orBuiltin(c.Prepared.vocabulary)
+}
+
+func orBuiltin(v *terms.Vocabulary) *terms.Vocabulary {
+	if v == nil {
+		return terms.Builtin()
+	}
+	return v
 }
 
 // UseVocabulary gives the disease names by which a history is found to name the answer.

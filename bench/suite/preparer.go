@@ -25,7 +25,7 @@ type Preparer struct {
 	images imageStore
 	report func(*Problem)
 
-	vocabulary *terms.Vocabulary
+	vocabulary *terms.Vocabulary // nil for the built-in one, which is parsed only once it is needed
 	atlas      *perception.Atlas
 	studies    *study.Cache
 	stamps     *sync.Map // of the folders that cases select studies from, by name
@@ -40,7 +40,7 @@ func (s *Suite) NewPreparer(ctx context.Context, dir string, opts Options, repor
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	p := &Preparer{suite: s, vocabulary: terms.Builtin(), opts: opts, images: imageStore{dir: dir}, report: func(*Problem) {}, ahead: new(sync.Map)}
+	p := &Preparer{suite: s, opts: opts, images: imageStore{dir: dir}, report: func(*Problem) {}, ahead: new(sync.Map)}
 	p.studies, p.stamps = new(study.Cache), new(sync.Map)
 	if report != nil {
 		var mu sync.Mutex
@@ -158,8 +158,11 @@ func (p *Preparer) fromFiles(ctx context.Context, raw *Case) (c *Case, err error
 		return nil, err
 	}
 	c.Prepared.warn(source.warnings()...)
-	words := p.vocabulary.Leaks(c.History+"\n"+string(c.EHR), c.goldNames())
-	if len(words) > 0 && c.Task != TaskTreatment {
+	if c.Task == TaskTreatment || c.History == "" && len(c.EHR) == 0 {
+		return c, nil
+	}
+	words := orBuiltin(p.vocabulary).Leaks(c.History+"\n"+string(c.EHR), c.goldNames())
+	if len(words) > 0 {
 		c.Prepared.warn(message.Sprintf("the history names the answer (%q)", message.Plain(words[0])))
 	}
 	return c, nil
