@@ -132,7 +132,7 @@ func (l *layout) mixes() []mix {
 }
 
 func (c *canvasOf[T]) spread(time, start, n int, mixes []mix) {
-	scratch, release := borrow(len(c.depths) * n * typed[T]{}.size())
+	scratch, release := memory.Borrow(len(c.depths) * n * typed[T]{}.size())
 	defer release()
 	stored := valuesOf[T](scratch)
 	for level := range c.depths {

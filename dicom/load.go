@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/scanbench/scanbench/internal/memory"
 	"github.com/scanbench/scanbench/internal/output/message"
 	"github.com/scanbench/scanbench/volume"
 )
@@ -157,7 +158,7 @@ func (l *loader) loadFrame(frames *frameReader, tiles []target) error {
 	if !l.toReal && !l.Segmentation && l.layout.shifts == nil && first.width == f.Width && first.height == f.Height {
 		return l.decode(frames, l.canvas.slot(first.time, first.level), first.image)
 	}
-	pixels, release := borrow(f.decodedBytes())
+	pixels, release := memory.Borrow(f.decodedBytes())
 	defer release()
 	if err := l.decode(frames, pixels, first.image); err != nil {
 		return err
@@ -167,7 +168,7 @@ func (l *loader) loadFrame(frames *frameReader, tiles []target) error {
 		return nil
 	}
 	if l.toReal {
-		converted, release := borrow(f.Width * f.Height * l.Channels * l.kind.size())
+		converted, release := memory.Borrow(f.Width * f.Height * l.Channels * l.kind.size())
 		defer release()
 		f.kind().toReal(valuesOf[float32](converted), pixels, first.rescale, f.modality)
 		pixels = converted

@@ -42,16 +42,3 @@ func parallel(ctx context.Context, workers, n int, do func(i int) error) error {
 	}
 	return nil
 }
-
-// buffers holds scratch space for frames and compressed streams.
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
-// borrow returns n bytes of any content, aligned for any voxel type, and a
-// function that gives them back.
-func borrow(n int) ([]byte, func()) {
-	buffer := buffers.Get().(*[]byte)
-	if cap(*buffer) < n {
-		*buffer = bytesOf(make([]float64, n/8+n/64+1))
-	}
-	return (*buffer)[:n:n], func() { buffers.Put(buffer) }
-}

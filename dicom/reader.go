@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/scanbench/scanbench/dicom/internal/scan"
+	"github.com/scanbench/scanbench/internal/memory"
 	"github.com/scanbench/scanbench/internal/output/message"
 )
 
@@ -39,7 +40,7 @@ func (f *file) withFrames(ctx context.Context, fsys fs.FS, use func(*frameReader
 		r := &frameReader{format: &f.format, source: source}
 		if r.pixels.Encapsulated || r.allocated == 1 || r.bytesInWords() {
 			var release func()
-			r.whole, release = borrow(int(min(r.pixels.Length, r.longestValue())))
+			r.whole, release = memory.Borrow(int(min(r.pixels.Length, r.longestValue())))
 			defer release()
 			if err := source.Fill(r.whole, 0); err != nil {
 				return err
@@ -95,7 +96,7 @@ func (f *file) probe(ctx context.Context, fsys fs.FS, files int) error {
 // gets one that is like no other, so that it is kept and Load reports it.
 func (f *file) pixelDigest(fsys fs.FS) [sha256.Size]byte {
 	digest := sha256.New()
-	chunk, release := borrow(1 << 16)
+	chunk, release := memory.Borrow(1 << 16)
 	defer release()
 	err := f.withPixels(fsys, func(r *scan.Reader) (err error) {
 		for at, length := int64(0), f.format.pixels.Length; at < length && err == nil; at += int64(len(chunk)) {
@@ -117,7 +118,7 @@ func (r *frameReader) decode(dst []byte, frame int) error {
 	samples := dst
 	if r.palette != nil {
 		var release func()
-		samples, release = borrow(r.Samples() * r.sampleBytes())
+		samples, release = memory.Borrow(r.Samples() * r.sampleBytes())
 		defer release()
 	}
 	var err error

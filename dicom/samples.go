@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/scanbench/scanbench/internal/memory"
 	"github.com/scanbench/scanbench/internal/simd"
 )
 
@@ -65,7 +66,7 @@ func keepBits(b []byte, width, stored, highBit int, signed bool) {
 
 // interleave turns three planes into pixels of three samples.
 func interleave(b []byte, width int) {
-	planes, release := borrow(len(b))
+	planes, release := memory.Borrow(len(b))
 	defer release()
 	copy(planes, b)
 	for i, n := 0, len(b)/3; i < n; i += width {

@@ -11,6 +11,7 @@ import (
 	"github.com/scanbench/scanbench/dicom/internal/codec/jpeglossless"
 	"github.com/scanbench/scanbench/dicom/internal/codec/jpegls"
 	"github.com/scanbench/scanbench/dicom/internal/codec/rle"
+	"github.com/scanbench/scanbench/internal/memory"
 )
 
 // A compression is a transfer syntax of the JPEG family.
@@ -79,7 +80,7 @@ func (f *format) decodeJPEG(dst, stream []byte) (codec.Info, error) {
 	if f.sampleBytes() == 2 {
 		return decode(valuesOf[uint16](dst), stream, f.Shape)
 	}
-	scratch, release := borrow(2 * len(dst))
+	scratch, release := memory.Borrow(2 * len(dst))
 	defer release()
 	wide := valuesOf[uint16](scratch)
 	info, err := decode(wide, stream, f.Shape)

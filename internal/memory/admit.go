@@ -3,7 +3,9 @@ package memory
 import (
 	"context"
 	"errors"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 
@@ -17,6 +19,7 @@ type pool struct {
 	size int64
 	free *semaphore.Weighted
 	last atomic.Int64 // what the latest piece of work took, which the next is likely to need
+	dead atomic.Int64 // what finished work has taken since the last collection
 }
 
 func newPool(size int64) *pool { return &pool{size: size, free: semaphore.NewWeighted(size)} }
@@ -68,6 +71,7 @@ func Admit[T any](ctx context.Context, work func(context.Context) (T, error)) (T
 		stop(nil)
 		if cause == nil || ctx.Err() != nil {
 			t.pool.last.Store(t.wanted)
+			t.pool.dead.Add(t.wanted)
 			return result, err
 		}
 		var none T
@@ -98,6 +102,7 @@ func Take(ctx context.Context, file string, size int64) error {
 		t.stop(err)
 	case t.wanted <= t.held:
 	case t.held == 0:
+		t.pool.collect()
 		return t.wait(ctx, max(t.wanted, t.pool.last.Load()))
 	case t.pool.free.TryAcquire(t.wanted - t.held):
 		t.held = t.wanted
@@ -105,6 +110,21 @@ func Take(ctx context.Context, file string, size int64) error {
 		t.stop(errGiveWay)
 	}
 	return context.Cause(ctx)
+}
+
+// collect frees the voxels of finished work, so that the next scan reuses their
+// memory. Fresh memory costs more than decoding in a virtual machine, and the
+// collector would wait until the heap had doubled. It is skipped where it would
+// cost more than it saves, as in a program with many pointers to follow.
+func (p *pool) collect() {
+	scanned := []metrics.Sample{{Name: "/gc/scan/total:bytes"}}
+	metrics.Read(scanned)
+	const leastGain = 4 // bytes freed for each that is scanned, on two cores
+	worthwhile := leastGain * int64(scanned[0].Value.Uint64()) * int64(runtime.GOMAXPROCS(0)+1) / 3
+	dead := p.dead.Load()
+	if dead > worthwhile && p.dead.CompareAndSwap(dead, 0) {
+		runtime.GC()
+	}
 }
 
 func (p *pool) check(file string, size int64) error {

@@ -3,6 +3,7 @@ package memory
 
 import (
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -26,4 +27,16 @@ func Uncleared(n int) []byte {
 	block := unsafe.Slice(start, n+8)[-uintptr(unsafe.Pointer(start))&7:][:n:n]
 	preferHugePages(block)
 	return block
+}
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+// Borrow returns n bytes of any content, aligned for any number, and a function
+// that gives them back.
+func Borrow(n int) ([]byte, func()) {
+	buffer := scratch.Get().(*[]byte)
+	if cap(*buffer) < n {
+		*buffer = Uncleared(n + n/8) // the next is often a little larger
+	}
+	return (*buffer)[:n:n], func() { scratch.Put(buffer) }
 }

@@ -134,7 +134,8 @@ func (h *Header) readVoxels(fsys fs.FS, name string) ([]byte, error) {
 	end := h.offset + h.length
 	// The first voxels of a plain .img file may happen to spell gzip's signature.
 	if f.gzipped && (f.size != end || strings.HasSuffix(strings.ToLower(name), ".gz")) {
-		compressed := memory.Uncleared(int(f.size))
+		compressed, release := memory.Borrow(int(f.size))
+		defer release()
 		if _, err := io.ReadFull(f, compressed); err != nil {
 			return nil, err
 		}
