@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/internal/sheet"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // A Result says what was drafted.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/internal/sheet"
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/perception"
 	"github.com/scanbench/scanbench/study"
 )

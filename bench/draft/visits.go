@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/internal/when"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // SheetOfVisits is Sheet with a row for each patient, whose studies are the

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // ErrBatchFull means that a request was not added: submit the batch and start another.

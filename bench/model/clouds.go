@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // Azure, Vertex and Bedrock serve the providers' models at other paths, and with

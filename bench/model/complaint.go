@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // A complaint is an error as a server words it. The providers' shapes overlap

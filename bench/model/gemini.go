@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 var geminiVersion = lazy.Regexp(`/v1(alpha|beta)?1?(/|$)`)

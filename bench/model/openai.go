@@ -9,8 +9,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 const chatPath = "/chat/completions"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // SafeSpec returns a spec that is fit to store or print. In a pipeline's command,

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // The variables that hold keys.

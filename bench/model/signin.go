@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // bearer is the header whose value is "Bearer" and a token.

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/internal/ordered"
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/internal/terms"
 	"github.com/scanbench/scanbench/perception"
 	"github.com/scanbench/scanbench/slicer"

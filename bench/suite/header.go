@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/internal/sheet"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // fields are the names that a sheet's columns can have.

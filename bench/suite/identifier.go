@@ -2,11 +2,10 @@ package suite
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // identifying matches the name of a field that identifies a patient, once its
@@ -122,16 +121,16 @@ const (
 // if it has one, is a name only if notAPerson does not match it.
 var identifyingText = []struct {
 	what    string
-	pattern *regexp.Regexp
+	pattern lazy.Pattern
 }{
-	{"a name", regexp.MustCompile(`\b(?:Mrs?|Ms|Miss|Mx|Dr|Prof)\.? ` + capitalised)},
-	{"a name", regexp.MustCompile(`(?m)(?:(?:^|[.,;] *)(?i:name|patient|pt)|(?i:(?:patient(?:'s)?|full|first|last|family) name|surname))(?: ?[:=]| is) ?(` + capitalised + `)`)},
-	{"a name", regexp.MustCompile(`\b(?:[Pp]atient|[Pp]t|named),? (` + capitalised + ` \p{Lu}\p{Ll}+)`)},
-	{"a name", regexp.MustCompile(`(?m)(?:^|[.:] )(` + capitalised + `,?(?: \p{Lu}\.?)? ` + capitalised + `)(?:,| is| was| \() ?(?:` + age + `|\d{1,3}[,)])`)},
-	{"a date of birth", regexp.MustCompile(`(?i)\b(?:d\.?o\.?b\.?|date of birth|birth ?date|born(?: on)?)(?: is| was)?\W{0,3}` + date)},
-	{"a record number", regexp.MustCompile(`(?i)\b(?:MRN|SSN|NHS|URN|(?:patient|pt|hospital) ?id|accession|medical record|(?:record|hospital|chart|unit|patient|case|MR) ?(?:number|no\b|#))(?: number| no| is)?\W{0,3}[a-z]{0,3}-?\d[\d -]{3,}\d`)},
-	{"a record number", regexp.MustCompile(`\b\d{3}-\d{2}-\d{4}\b`)},
-	{"an email address", regexp.MustCompile(`\w@[\w-]+\.\pL{2}`)},
+	{"a name", lazy.Regexp(`\b(?:Mrs?|Ms|Miss|Mx|Dr|Prof)\.? ` + capitalised)},
+	{"a name", lazy.Regexp(`(?m)(?:(?:^|[.,;] *)(?i:name|patient|pt)|(?i:(?:patient(?:'s)?|full|first|last|family) name|surname))(?: ?[:=]| is) ?(` + capitalised + `)`)},
+	{"a name", lazy.Regexp(`\b(?:[Pp]atient|[Pp]t|named),? (` + capitalised + ` \p{Lu}\p{Ll}+)`)},
+	{"a name", lazy.Regexp(`(?m)(?:^|[.:] )(` + capitalised + `,?(?: \p{Lu}\.?)? ` + capitalised + `)(?:,| is| was| \() ?(?:` + age + `|\d{1,3}[,)])`)},
+	{"a date of birth", lazy.Regexp(`(?i)\b(?:d\.?o\.?b\.?|date of birth|birth ?date|born(?: on)?)(?: is| was)?\W{0,3}` + date)},
+	{"a record number", lazy.Regexp(`(?i)\b(?:MRN|SSN|NHS|URN|(?:patient|pt|hospital) ?id|accession|medical record|(?:record|hospital|chart|unit|patient|case|MR) ?(?:number|no\b|#))(?: number| no| is)?\W{0,3}[a-z]{0,3}-?\d[\d -]{3,}\d`)},
+	{"a record number", lazy.Regexp(`\b\d{3}-\d{2}-\d{4}\b`)},
+	{"an email address", lazy.Regexp(`\w@[\w-]+\.\pL{2}`)},
 }
 
 var notAPerson = lazy.Regexp(`(?i)\b(?:an?|the|this|male|female|man|woman|boy|girl|adult|child|elderly|young|healthy|previously|right|left|unknown|anonymous|` +
@@ -140,7 +139,7 @@ var notAPerson = lazy.Regexp(`(?i)\b(?:an?|the|this|male|female|man|woman|boy|gi
 // identifiersIn returns the kinds of identifier that text seems to hold, and never their words.
 func identifiersIn(text string) (kinds []string) {
 	for _, sign := range identifyingText {
-		found := slices.ContainsFunc(sign.pattern.FindAllStringSubmatch(text, -1), func(m []string) bool {
+		found := slices.ContainsFunc(sign.pattern().FindAllStringSubmatch(text, -1), func(m []string) bool {
 			return len(m) == 1 || !notAPerson().MatchString(m[1])
 		})
 		if found && !slices.Contains(kinds, sign.what) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/scanbench/scanbench/bench/internal/digest"
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/internal/output"
 	"github.com/scanbench/scanbench/internal/output/message"
 )

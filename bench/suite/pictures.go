@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/scanset"
 	"github.com/scanbench/scanbench/bench/suite/internal/verbatim"
 	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/internal/limits"
 	"github.com/scanbench/scanbench/internal/output/message"
 	"github.com/scanbench/scanbench/slicer"

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/internal/sheet"
 	"github.com/scanbench/scanbench/internal/jsonl"
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/internal/output/message"
 	"github.com/scanbench/scanbench/study"
 )

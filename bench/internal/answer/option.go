@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 const optionWord = `(?i:(?:option|choice|letter|opción|opção|opzione|letra|вариант) |选项|選項|選択肢)`

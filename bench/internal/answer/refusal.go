@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 const cannot = `(?:can ?not|can['’]t|could not|(?:am|['’]m) (?:not able|unable|not allowed|not permitted) to|unable to|won['’]t|will not)`

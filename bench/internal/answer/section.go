@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // Titles, as title gives them. "Resoning" is how MedR-Bench's prompt spells it,

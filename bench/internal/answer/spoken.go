@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/internal/markup"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // Spoken returns what a reply says to its reader: no thoughts, no special tokens,

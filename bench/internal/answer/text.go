@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 var (

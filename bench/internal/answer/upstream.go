@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 var capital = lazy.Regexp(`\b[A-Z]\b(?: [a-z])?`)

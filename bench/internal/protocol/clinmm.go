@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/internal/protocol/names"
 	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 var clinMM = Protocol{

@@ -2,19 +2,18 @@ package protocol
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
 	"github.com/scanbench/scanbench/bench/record"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // regionNames gives the whole words that name a region or a part of it. A phrase
 // is used up by the first row that has it, so "medulla spinalis" is not the brainstem.
 var regionNames = []struct {
 	region string
-	names  *regexp.Regexp
+	names  lazy.Pattern
 }{
 	{"", wholeWords(`cerebello pontine(?: angle| cistern)?|ponto cerebellar (?:angle|cistern)|(?:frontal|temporal|parietal|occipital) bones?|cortico ?spinal|cerebro spinal`)},
 	{"spinal cord", wholeWords(`medulla spinalis|conus(?: medullaris)?|intramedullary|spinal|cord`)},
@@ -33,8 +32,8 @@ var regionNames = []struct {
 }
 
 // wholeWords matches the names, with or without a prefix that keeps them in the region.
-func wholeWords(names string) *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:bi|pre|intra|hemi|orbito|medio|mesio|antero|postero|infero|supero)?(?:` + names + `)\b`)
+func wholeWords(names string) lazy.Pattern {
+	return lazy.Regexp(`\b(?:bi|pre|intra|hemi|orbito|medio|mesio|antero|postero|infero|supero)?(?:` + names + `)\b`)
 }
 
 // combiningForm matches the first parts of a word such as "frontoparietal".
@@ -45,10 +44,10 @@ func regionsIn(text string) (regions []string) {
 	text = combiningForm().ReplaceAllString(strings.ReplaceAll(text, "ganglion", "ganglia "), "$0 ")
 	text = strings.Join(strings.Fields(text), " ")
 	for _, row := range regionNames {
-		if row.region != "" && row.names.MatchString(text) {
+		if row.region != "" && row.names().MatchString(text) {
 			regions = append(regions, row.region)
 		}
-		text = row.names.ReplaceAllString(text, ",")
+		text = row.names().ReplaceAllString(text, ",")
 	}
 	return regions
 }

@@ -9,7 +9,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/internal/limits"
 )
 

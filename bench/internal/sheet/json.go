@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/internal/limits"
 )
 

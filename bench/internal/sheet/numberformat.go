@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // A numberFormat is the part of a cell's format that changes what its number

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 )
 
 // notCalculated stands in a cell whose formula was written by a program and has no value yet.

@@ -3,16 +3,16 @@ package baseline
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/volume"
 )
 
 // A topic is a kind of multiple-choice question that measurements can answer.
 type topic struct {
-	asks *regexp.Regexp
+	asks lazy.Pattern
 	// fit says how well an option agrees with what was seen; 0 is not at all.
 	fit func(option string, s seen) float64
 }
@@ -35,7 +35,7 @@ var topics = []topic{
 	{words(`bright|dark|signal|intensity|density|compared? (?:with|to)`), fitSignal},
 	{words(`enhance(?:ment)?\b`), fitEnhancement},
 	{words(`(?:is|are) there|do(?:es)? th\w+ (?:\w+ )?show|can you see|visible|present\b`), func(option string, s seen) float64 {
-		return agree(lesionWord.MatchString(s.question) && denial.MatchString(option) == (s.count == 0))
+		return agree(lesionWord().MatchString(s.question) && denial().MatchString(option) == (s.count == 0))
 	}},
 }
 
@@ -48,7 +48,7 @@ var (
 // choose answers a question about what the images show, and no other.
 func choose(q query, f findings, views []*view) string {
 	s := seen{f, strings.ToLower(q.question), views}
-	asked := slices.IndexFunc(topics, func(t topic) bool { return t.asks.MatchString(s.question) })
+	asked := slices.IndexFunc(topics, func(t topic) bool { return t.asks().MatchString(s.question) })
 	if f.source == "" || asked < 0 {
 		return cannotAnswer
 	}
@@ -76,11 +76,11 @@ func agree(fits bool) float64 {
 func fitSide(option string, s seen) float64 {
 	switch {
 	case s.count == 0:
-		return agree(denial.MatchString(option))
-	case strings.Contains(option, "both") || bothSides.MatchString(option):
+		return agree(denial().MatchString(option))
+	case strings.Contains(option, "both") || bothSides().MatchString(option):
 		return 2 * agree(s.bothSides)
 	}
-	return agree(s.side != "" && sideWord.FindString(option) == s.side)
+	return agree(s.side != "" && sideWord().FindString(option) == s.side)
 }
 
 func fitSize(option string, s seen) float64 {
@@ -103,13 +103,13 @@ func fitNumber(option string, value float64) float64 {
 		}
 	}
 	if bounds == nil {
-		return agree(value == 0 && denial.MatchString(option))
+		return agree(value == 0 && denial().MatchString(option))
 	}
 	low, high := slices.Min(bounds), slices.Max(bounds)
 	margin := 0.01 * agree(strings.Contains(option, "than")) // "more than 3" leaves 3 out
-	if below.MatchString(option) {
+	if below().MatchString(option) {
 		low, high = 0, high-margin
-	} else if above.MatchString(option) {
+	} else if above().MatchString(option) {
 		low, high = low+margin, math.Inf(1)
 	}
 	return 1 / (1 + max(low-value, value-high, 0))
@@ -121,7 +121,7 @@ func fitSignal(option string, s seen) float64 {
 		sequence = s.views[0].sequence
 	}
 	signal, known := s.signal[sequence]
-	match := signalWord.FindStringSubmatchIndex(option)
+	match := signalWord().FindStringSubmatchIndex(option)
 	if match != nil {
 		return agree(known && signalOf(match) == signal)
 	}
@@ -129,7 +129,7 @@ func fitSignal(option string, s seen) float64 {
 }
 
 func fitEnhancement(option string, s seen) float64 {
-	if denial.MatchString(option) {
+	if denial().MatchString(option) {
 		return agree(!s.signs[enhances])
 	}
 	isRing := strings.Contains(option, "ring") || strings.Contains(option, "rim")

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/volume"
 )
 
@@ -44,7 +43,7 @@ const (
 )
 
 var (
-	cueWords = map[sign]*regexp.Regexp{
+	cueWords = map[sign]lazy.Pattern{
 		sudden:      words(`sudden|abrupt|acute|woke|hours? ago`),
 		progressive: words(`progressive|worsening|gradual`),
 		relapsing:   words(`relaps|episodes|recovered|optic neuritis`),

@@ -1,18 +1,17 @@
 package baseline
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 	"github.com/scanbench/scanbench/volume"
 )
 
 // words compiles alternatives that must each begin a word, in lower-case text.
-func words(alternatives string) *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:` + alternatives + `)`)
+func words(alternatives string) lazy.Pattern {
+	return lazy.Regexp(`\b(?:` + alternatives + `)`)
 }
 
 var (
@@ -39,7 +38,7 @@ var (
 	densities  = lazy.Regexp(`dens|attenuat`)
 )
 
-var signWords = map[sign]*regexp.Regexp{
+var signWords = map[sign]lazy.Pattern{
 	enhances:        words(`(?:non)?enhanc`),
 	ring:            words(`(?:ring|rim|peripheral(?:ly)?)(?:-like)?[ -]enhanc|enhancing (?:rim|ring|wall)|(?:ring|rim) of enhanc|central necrosis|necrotic (?:core|cent)`),
 	restricts:       words(`restrict|reduced diffusi`),
@@ -53,14 +52,14 @@ var signWords = map[sign]*regexp.Regexp{
 }
 
 // formWords are read of the main lesion only.
-var formWords = map[sign]*regexp.Regexp{
+var formWords = map[sign]lazy.Pattern{
 	biconvex:    words(`bi-?convex|lens-shaped|lentiform (?:\S+ )?collection`),
 	crescentic:  words(`crescent|sheet-like`),
 	sulcal:      words(`follow(?:s|ing) the (?:sulci|basal cisterns)|(?:in|within|fills?|filling) the (?:sulci|basal cisterns)`),
 	inVentricle: words(`intraventricular`),
 }
 
-var sequenceWords = map[volume.Sequence]*regexp.Regexp{
+var sequenceWords = map[volume.Sequence]lazy.Pattern{
 	volume.T1:    words(`t1(?:w|wi)?(?:$|[^a-z+ ]| (?:$|[^aw]|a[^f]|w[^i]))`),
 	volume.T1c:   words(`t1c\b|t1\+c|t1\S* (?:after|with) (?:contrast|gadolinium)|(?:post-?contrast|contrast-enhanced) t1`),
 	volume.T2:    words(`t2(?:w|wi)?(?:$|[^a-z*])`),
@@ -81,7 +80,7 @@ const (
 	brainstem     = "brainstem"
 )
 
-var regionWords = map[string]*regexp.Regexp{
+var regionWords = map[string]lazy.Pattern{
 	frontalLobe:   words(`front(?:al|o)`),
 	parietalLobe:  words(`pariet`),
 	temporalLobe:  words(`tempor(?:al|o)`),
@@ -107,21 +106,21 @@ func negated(sentence string, start, end int) bool {
 		return true
 	}
 	before := sentence[max(0, start-reach):start]
-	cues := negation.FindAllStringIndex(before, -1)
-	return cues != nil && !turnsRound.MatchString(before[cues[len(cues)-1][0]:])
+	cues := negation().FindAllStringIndex(before, -1)
+	return cues != nil && !turnsRound().MatchString(before[cues[len(cues)-1][0]:])
 }
 
 // mentions reports whether a sentence affirms the pattern, and whether it names it at all.
-func mentions(sentence string, pattern *regexp.Regexp) (affirmed, named bool) {
-	found := pattern.FindAllStringIndex(sentence, -1)
+func mentions(sentence string, pattern lazy.Pattern) (affirmed, named bool) {
+	found := pattern().FindAllStringIndex(sentence, -1)
 	return slices.ContainsFunc(found, func(at []int) bool { return !negated(sentence, at[0], at[1]) }), found != nil
 }
 
 // firstNamed returns the key whose pattern comes first in text.
-func firstNamed[K ~string](text string, patterns map[K]*regexp.Regexp) (first K) {
+func firstNamed[K ~string](text string, patterns map[K]lazy.Pattern) (first K) {
 	earliest := len(text)
 	for key, pattern := range patterns {
-		at := pattern.FindStringIndex(text)
+		at := pattern().FindStringIndex(text)
 		if at != nil && (at[0] < earliest || at[0] == earliest && key > first) {
 			first, earliest = key, at[0]
 		}
@@ -135,21 +134,21 @@ func readFindings(text string) findings {
 	var understood, pastMain, oneSided bool
 	for _, sentence := range sentences(strings.ToLower(text)) {
 		lesion, named := mentions(sentence, lesionWord)
-		understood = understood || named || normalWord.MatchString(sentence)
+		understood = understood || named || normalWord().MatchString(sentence)
 		if lesion {
 			f.count = max(f.count, 1, countIn(sentence))
-			f.bothSides = f.bothSides || bothSides.MatchString(sentence)
+			f.bothSides = f.bothSides || bothSides().MatchString(sentence)
 		}
-		if laterItem.MatchString(sentence) {
+		if laterItem().MatchString(sentence) {
 			pastMain = true
-			f.bothSides = f.bothSides || !oneSided && !slices.Contains([]string{"", f.side}, sideWord.FindString(sentence))
+			f.bothSides = f.bothSides || !oneSided && !slices.Contains([]string{"", f.side}, sideWord().FindString(sentence))
 		}
 		oneSided = oneSided || lesion && strings.Contains(sentence, "lesions, mostly on the")
 		f.readSigns(sentence, signWords)
-		if !pastMain && !overview.MatchString(sentence) {
+		if !pastMain && !overview().MatchString(sentence) {
 			f.readSigns(sentence, formWords)
 			f.readSignal(sentence)
-			if lesion || !named && f.count > 0 && !normalWord.MatchString(sentence) {
+			if lesion || !named && f.count > 0 && !normalWord().MatchString(sentence) {
 				f.readPlace(sentence)
 			}
 		}
@@ -181,7 +180,7 @@ func countIn(sentence string) int {
 }
 
 // readSigns notes each sign that a sentence names. A sign of any lesion counts.
-func (f *findings) readSigns(sentence string, patterns map[sign]*regexp.Regexp) {
+func (f *findings) readSigns(sentence string, patterns map[sign]lazy.Pattern) {
 	for s, pattern := range patterns {
 		if affirmed, named := mentions(sentence, pattern); named {
 			f.signs[s] = f.signs[s] || affirmed
@@ -191,12 +190,12 @@ func (f *findings) readSigns(sentence string, patterns map[sign]*regexp.Regexp) 
 
 // readPlace keeps the first side, region and size that it meets.
 func (f *findings) readPlace(sentence string) {
-	at := signWords[massEffect].FindStringIndex(sentence)
+	at := signWords[massEffect]().FindStringIndex(sentence)
 	if at != nil { // a shift has its own side and size
 		sentence = sentence[:strings.LastIndexAny(sentence[:at[0]], ",(")+1]
 	}
 	if f.side == "" {
-		f.side = sideWord.FindString(sentence)
+		f.side = sideWord().FindString(sentence)
 	}
 	if f.region == "" {
 		f.region = firstNamed(sentence, regionWords)
@@ -222,7 +221,7 @@ func numbersIn(text string) []float64 {
 // readSignal pairs each word for brightness with the sequences after it, as in
 // "hyperintense on T2 and FLAIR", or else before it, as in "T2-hyperintense".
 func (f *findings) readSignal(sentence string) {
-	found := signalWord.FindAllStringSubmatchIndex(sentence, -1)
+	found := signalWord().FindAllStringSubmatchIndex(sentence, -1)
 	for i, at := range found {
 		start, end := 0, len(sentence)
 		if i > 0 {
@@ -242,7 +241,7 @@ func (f *findings) readSignal(sentence string) {
 		}
 		for sequence, pattern := range sequenceWords {
 			_, known := f.signal[sequence]
-			if !known && pattern.MatchString(scope) {
+			if !known && pattern().MatchString(scope) {
 				f.signal[sequence] = signalOf(at)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/scanbench/scanbench/bench/internal/lazy"
+	"github.com/scanbench/scanbench/internal/lazy"
 
 	_ "image/jpeg"
 
@@ -124,7 +124,7 @@ func cutViews(picture image.Image, label string) []*view {
 			break
 		}
 		views = append(views, &view{
-			plane: p, sequence: volume.Sequence(sequences[min(n, len(sequences)-1)]), sideways: sideWord.FindString(label),
+			plane: p, sequence: volume.Sequence(sequences[min(n, len(sequences)-1)]), sideways: sideWord().FindString(label),
 			place: place{cmp.Or(orientation().FindString(label), "axial"), p.width, p.height, min(first+n, max(first, last))},
 		})
 	}

@@ -7,7 +7,10 @@ import (
 	"sync"
 )
 
-// Regexp is regexp.MustCompile, put off until the function that it returns is called.
-func Regexp(expression string) func() *regexp.Regexp {
+// A Pattern returns its regular expression, which the first call compiles.
+type Pattern = func() *regexp.Regexp
+
+// Regexp is regexp.MustCompile, put off.
+func Regexp(expression string) Pattern {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
