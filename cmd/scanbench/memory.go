@@ -3,21 +3,26 @@ package main
 import (
 	"os"
 	"runtime/debug"
-	"sync"
 
 	"github.com/scanbench/scanbench/internal/memory"
 )
 
-// collectEarly makes the garbage collector run sooner, until relax is called.
-// By default garbage may grow as large as the voxels that are in use, which would
-// take one study over twice its size. A GOGC that the user has set is kept.
-func collectEarly() (relax func()) {
-	const percent = 40
+// How much garbage there may be, as a percentage of the memory in use.
+const (
+	// By default it may grow as large as the voxels, which would take one study over twice its size.
+	littleGarbage = 40
+	// In a suite, each study's voxels are collected when it ends. Collecting in between only costs time.
+	muchGarbage = 400
+)
+
+// allowGarbage sets the garbage collector's pace, until restore is called. A GOGC
+// that the user has set is kept.
+func allowGarbage(percent int) (restore func()) {
 	if os.Getenv("GOGC") != "" {
 		return func() {}
 	}
 	usual := debug.SetGCPercent(percent)
-	return sync.OnceFunc(func() { debug.SetGCPercent(usual) })
+	return func() { debug.SetGCPercent(usual) }
 }
 
 // stayWithinMemory has the collector run before garbage takes the process over

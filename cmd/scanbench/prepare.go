@@ -38,12 +38,13 @@ requests from it as from the raw cases.`,
 				return err
 			}
 			display := progress.New(cmd.ErrOrStderr())
-			relax := collectEarly()
-			defer relax()
+			defer allowGarbage(littleGarbage)()
 			manifest, err := cases.Prepare(cmd.Context(), flags.out, opts,
 				func(problem *suite.Problem) { printFault(display, problem) },
 				func(done, total int) {
-					relax() // with more cases than one, speed matters more
+					if done == 1 { // with more cases than one, speed matters more
+						allowGarbage(muchGarbage)
+					}
 					display.Set("preparing", done, total, "")
 				})
 			display.Close()

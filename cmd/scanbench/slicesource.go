@@ -41,7 +41,7 @@ func (f *sliceSource) validate() error {
 
 // slices reads the study and renders it within a budget.
 func (f *sliceSource) slices(cmd *cobra.Command, path string, budget scanset.Budget) ([]slicer.Slice, error) {
-	defer collectEarly()()
+	defer allowGarbage(littleGarbage)()
 	mask := f.study.options.Mask
 	if mask != "" && !f.usesMask() {
 		if _, err := os.Stat(mask); err != nil {
