@@ -30,9 +30,9 @@ type canvasOf[T number] struct {
 	outside         T
 }
 
-func (typed[T]) newCanvas(l *layout, channels, times int, outside float64) canvas {
+func (typed[T]) newCanvas(l *layout, channels, times int, outside float64, allocate func(int) []byte) canvas {
 	c := &canvasOf[T]{layout: l, channels: channels, times: times, slots: max(len(l.depths), l.size[2]), outside: saturate[T](outside)}
-	c.data = valuesOf[T](memory.Zeroed(c.area() * c.slots * times * typed[T]{}.size()))
+	c.data = valuesOf[T](allocate(c.area() * c.slots * times * typed[T]{}.size()))
 	return c
 }
 

@@ -15,7 +15,7 @@ type kind interface {
 	// unpad replaces the padding of a frame with a stored value.
 	unpad(frame []byte, width int, p padding, background float64)
 	// newCanvas allocates a volume. Voxels that no slice covers get the value outside.
-	newCanvas(l *layout, channels, times int, outside float64) canvas
+	newCanvas(l *layout, channels, times int, outside float64, allocate func(int) []byte) canvas
 }
 
 var (

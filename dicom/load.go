@@ -122,7 +122,12 @@ func (l *loader) load(ctx context.Context, outside float64) (any, error) {
 	if err := l.first().probe(ctx, l.fsys, len(byFile)); err != nil {
 		return nil, err
 	}
-	l.canvas = l.kind.newCanvas(&l.layout, l.Channels, l.Times, outside)
+	// Plain pixels are read whole or not at all. A decoder's slip must not show another patient's.
+	allocate := memory.Uncleared
+	if slices.ContainsFunc(l.images, func(im *image) bool { return im.file.format.pixels.Encapsulated }) {
+		allocate = memory.Zeroed
+	}
+	l.canvas = l.kind.newCanvas(&l.layout, l.Channels, l.Times, outside, allocate)
 	area := l.layout.width * l.layout.height
 	if l.Segmentation {
 		l.labels = make([]uint16, area*len(l.layout.depths))

@@ -2,8 +2,6 @@ package volume
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/mat"
 )
 
 // Vec is a point or a direction: voxel indices, or RAS millimetres, in which x
@@ -87,19 +85,26 @@ func (a Affine) Det() float64 { return a.Column(0).Cross(a.Column(1)).Dot(a.Colu
 
 // Inverse returns the inverse map, and false if a is singular or not finite.
 func (a Affine) Inverse() (Affine, bool) {
-	d := a.Det() + a.Column(3).Norm()
+	det := a.Det()
+	d := det + a.Column(3).Norm()
 	if math.IsNaN(d) || math.IsInf(d, 0) {
 		return Affine{}, false
 	}
-	var m mat.Dense
-	linear := []float64{a[0][0], a[0][1], a[0][2], a[1][0], a[1][1], a[1][2], a[2][0], a[2][1], a[2][2]}
-	if m.Inverse(mat.NewDense(3, 3, linear)) != nil {
-		return Affine{}, false
-	}
+	// Row r is at right angles to every column but r.
 	var inverse Affine
+	var size, inverseSize float64
 	for r := range inverse {
-		row := Vec(m.RawRowView(r))
+		row := a.Column((r + 1) % 3).Cross(a.Column((r + 2) % 3))
+		for c := range row {
+			row[c] /= det
+		}
 		inverse[r] = [4]float64{row[0], row[1], row[2], -row.Dot(a.Column(3))}
+		size += a.Column(r).Norm()
+		inverseSize += row.Norm()
+	}
+	const worstCondition = 1e15 // beyond it, the determinant is rounding error
+	if !(size*inverseSize < worstCondition) {
+		return Affine{}, false
 	}
 	return inverse, true
 }

@@ -14,6 +14,9 @@ const (
 	Nearest
 )
 
+// rowsAhead is how far on the voxels are prefetched.
+const rowsAhead = 2
+
 type sampling struct {
 	method           Interpolation
 	slope, intercept float32
@@ -40,7 +43,7 @@ func (v *Volume) Sample(dst []float32, grid Grid, method Interpolation, outside 
 			start := m.Apply(Vec{0, float64(j), float64(k)})
 			s.nextRow = 0
 			for a, stride := range l.stride {
-				s.nextRow += (int(start[a]+m[a][1]) - int(start[a])) * stride
+				s.nextRow += (int(start[a]+rowsAhead*m[a][1]) - int(start[a])) * stride
 			}
 			data.sampleRow(dst[:width], &l, start, step, &s)
 			dst = dst[width:]

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/mat"
 )
 
 var identity = Affine{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}
@@ -160,5 +162,26 @@ func TestValues(t *testing.T) {
 	v.Data = slices.Repeat([]float64{math.NaN()}, 6)
 	if low, _ := v.Range(); !math.IsNaN(low) {
 		t.Errorf("the lowest of no numbers is %v", low)
+	}
+}
+
+func TestInverseAgreesWithGonum(t *testing.T) {
+	r := rand.New(rand.NewPCG(8, 9))
+	square := func(a Affine) *mat.Dense {
+		return mat.NewDense(4, 4, slices.Concat(a[0][:], a[1][:], a[2][:], []float64{0, 0, 0, 1}))
+	}
+	for range 200 {
+		a := randomVolume(r, 0.4).Affine
+		got, ok := a.Inverse()
+		var want mat.Dense
+		err := want.Inverse(square(a))
+		if !ok || err != nil || !mat.EqualApprox(square(got), &want, 1e-9) {
+			t.Fatalf("%v has the inverse %v, want %v", a, got, mat.Formatted(&want))
+		}
+		flat := NewAffine(a.Column(0), a.Column(1), a.Column(0).Scale(0.3).Add(a.Column(1)), Vec{})
+		_, ok = flat.Inverse()
+		if ok {
+			t.Fatalf("%v has no volume, yet was inverted", flat)
+		}
 	}
 }

@@ -35,7 +35,7 @@ func (c *cranium) brainLogits() field.Image {
 		inputs[slice] = []int{slice, slice + 1, slice + 2, slice + 3, slice + 4}
 	}
 	planes := brainNetwork().Apply(stack, inputs).Float32s()
-	logits := field.NewImage(size)
+	logits := field.NewUncleared(size)
 	for k := range size[2] {
 		slice := logits.Data[k*area:][:area]
 		copy(slice, planes[k/2*area:])

@@ -11,7 +11,7 @@ import (
 // Sample returns a scan's values on a grid, higher where the scan is shown
 // brighter. Where the scan has no value, the result is NaN.
 func Sample(scan *volume.Volume, grid volume.Grid) field.Image {
-	im := field.NewImage(grid.Size)
+	im := field.NewUncleared(grid.Size)
 	scan.Sample(im.Data, grid, volume.Linear, float32(math.NaN()))
 	return upright(im, scan)
 }

@@ -4,7 +4,7 @@ import "math"
 
 // Blur returns im convolved with a Gaussian of standard deviation sigma, cut at
 // 2.5 sigma. The outermost voxels repeat beyond the box.
-func (im Image) Blur(sigma float64) Image { return im.BlurInto(NewImage(im.Size), sigma) }
+func (im Image) Blur(sigma float64) Image { return im.BlurInto(NewUncleared(im.Size), sigma) }
 
 // BlurInto is Blur that overwrites and returns out, another image of im's size.
 func (im Image) BlurInto(out Image, sigma float64) Image {

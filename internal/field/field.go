@@ -7,7 +7,12 @@
 // their receiver as it was, unless they say otherwise.
 package field
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+
+	"github.com/scanbench/scanbench/internal/memory"
+)
 
 // An Image is a box of numbers.
 type Image struct {
@@ -17,6 +22,12 @@ type Image struct {
 
 // NewImage returns an image of zeros.
 func NewImage(size [3]int) Image { return Image{size, make([]float32, size[0]*size[1]*size[2])} }
+
+// NewUncleared is NewImage for a caller that sets every voxel, which saves a pass over them.
+func NewUncleared(size [3]int) Image {
+	block := memory.Uncleared(4 * size[0] * size[1] * size[2])
+	return Image{size, memory.Numbers(reflect.TypeFor[float32](), block).([]float32)}
+}
 
 // Voxel returns the coordinates of the voxel with the given index in Data.
 func Voxel(size [3]int, index int) [3]int {

@@ -26,10 +26,10 @@ func (s *survey) spots(scans []*volume.Volume) []spot {
 	var adc *view
 	i := slices.IndexFunc(scans, func(v *volume.Volume) bool { return v.Sequence == volume.ADC })
 	if i >= 0 {
-		adc = s.look(scans[i], field.NewImage(s.grid.Size))
+		adc = s.look(scans[i], field.NewUncleared(s.grid.Size))
 	}
 	var all []spot
-	im := field.NewImage(s.grid.Size)
+	im := field.NewUncleared(s.grid.Size)
 	for _, scan := range scans {
 		v, asked := adc, cues(scan, scans)
 		if scan.Sequence != volume.ADC && len(asked) > 0 {
