@@ -20,6 +20,8 @@ type pool struct {
 	free *semaphore.Weighted
 	last atomic.Int64 // what the latest piece of work took, which the next is likely to need
 	dead atomic.Int64 // what finished work has taken since the last collection
+
+	collecting sync.Mutex
 }
 
 func newPool(size int64) *pool { return &pool{size: size, free: semaphore.NewWeighted(size)} }
@@ -121,8 +123,10 @@ func (p *pool) collect() {
 	metrics.Read(scanned)
 	const leastGain = 4 // bytes freed for each that is scanned, on two cores
 	worthwhile := leastGain * int64(scanned[0].Value.Uint64()) * int64(runtime.GOMAXPROCS(0)+1) / 3
-	dead := p.dead.Load()
-	if dead > worthwhile && p.dead.CompareAndSwap(dead, 0) {
+	p.collecting.Lock() // other work waits, or it would take fresh memory meanwhile
+	defer p.collecting.Unlock()
+	if p.dead.Load() > worthwhile {
+		p.dead.Store(0)
 		runtime.GC()
 	}
 }
