@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"github.com/scanbench/scanbench/bench/model"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/suite"
+	"github.com/scanbench/scanbench/internal/memory"
 	"github.com/scanbench/scanbench/perception"
 	"github.com/scanbench/scanbench/slicer"
 )
@@ -65,13 +67,13 @@ func settleLooks(was, now *record.Settings) {
 }
 
 // openViewer opens the scans of a case that is being asked.
-func (e *engine) openViewer(c *suite.Case) (*suite.Viewer, error) {
+func (e *engine) openViewer(ctx context.Context, c *suite.Case) (*suite.Viewer, error) {
 	stored, found := e.raw.Load(c.Prepared.Index)
 	if !found {
 		return nil, errNotAsked
 	}
 	raw := stored.(rawCase)
-	return raw.preparer.Viewer(e.going, raw.Case)
+	return raw.preparer.Viewer(ctx, raw.Case)
 }
 
 // Viewer implements protocol.Explorer. A session alone can only replay.
@@ -96,14 +98,23 @@ func (s *session) converse(ctx context.Context, c *suite.Case, place record.Plac
 	if err == nil || s.model.Model == nil {
 		return transcript, err
 	}
-	viewer, err := s.viewer()
-	if err != nil {
-		if ctx.Err() == nil {
-			s.warnOnce(c.ID, "it is not asked in the explore arm: "+err.Error())
+	// The scans count against the memory for as long as the conversation lasts.
+	opened := false
+	explored, err := memory.Admit(s.going, func(admitted context.Context) (protocol.Transcript, error) {
+		viewer, err := s.openViewer(admitted, s.c)
+		if err := cmp.Or(context.Cause(admitted), err); err != nil {
+			return transcript, err
 		}
-		return transcript, err
+		opened = true
+		return s.grader.Converse(ctx, explorer{s, viewer}, c, place)
+	})
+	if opened {
+		return explored, err
 	}
-	return s.grader.Converse(ctx, explorer{s, viewer}, c, place)
+	if ctx.Err() == nil {
+		s.warnOnce(c.ID, "it is not asked in the explore arm: "+err.Error())
+	}
+	return transcript, err
 }
 
 // A replayer answers from the journal alone, and counts nothing.

@@ -8,12 +8,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/scanbench/scanbench/bench"
 	"github.com/scanbench/scanbench/bench/record"
 	"github.com/scanbench/scanbench/bench/suite"
 	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/internal/limits"
 	"github.com/scanbench/scanbench/internal/testenv/modeltest"
 	"github.com/scanbench/scanbench/perception"
 	"github.com/scanbench/scanbench/slicer"
@@ -185,5 +188,38 @@ func TestAPreparedSuiteCannotBeExplored(t *testing.T) {
 	cfg.Settings.Looks = 6
 	if _, err := bench.Run(t.Context(), cases, first, cfg); err == nil || !strings.Contains(err.Error(), "looks") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestExplorationsWaitForMemory(t *testing.T) {
+	cases := writeCases(t, highBallCases(t, 4))
+	// mostAtOnce returns how many conversations were under way together.
+	mostAtOnce := func(memory string) int {
+		t.Setenv(limits.Memory.Env, memory)
+		var mu sync.Mutex
+		now, most := 0, 0
+		cfg := exploring(using(&script{answer: func(prompt encode.Prompt) string {
+			mu.Lock()
+			if len(prompt.Messages) > 1 {
+				defer mu.Unlock()
+				now--
+				return wrongAnswer
+			}
+			now++
+			most = max(most, now)
+			mu.Unlock()
+			time.Sleep(300 * time.Millisecond) // room for the others to start, if they may
+			return `{"show": [{"at": 0.1}]}`
+		}}))
+		cfg.Settings.Arms, cfg.Settings.Repeats, cfg.Concurrency = []perception.Arm{perception.Explore}, 2, 8
+		summary := run(t, cases, t.TempDir(), cfg)
+		if !summary.Finished || summary.Exploration.Looks.Value != 1 {
+			t.Errorf("with %q: %s", memory, asJSON(summary.Exploration))
+		}
+		return most
+	}
+	const roomForOne = "300000" // a scan and its mask are given 230,400 bytes
+	if tight, ample := mostAtOnce(roomForOne), mostAtOnce(""); tight != 1 || ample < 2 {
+		t.Errorf("%d at once in room for one, and %d without a limit", tight, ample)
 	}
 }

@@ -198,7 +198,7 @@ func (r *reading) stepOf(number int) (*desk.Step, error) {
 	}
 	r.hold(item)
 	if item.arm == perception.Explore && item.viewer == nil {
-		item.viewer, err = r.openViewer(s.c)
+		item.viewer, err = r.openViewer(r.going, s.c)
 		if err != nil {
 			return nil, fmt.Errorf("case %q: %w", s.c.ID, err)
 		}

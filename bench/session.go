@@ -25,7 +25,6 @@ type session struct {
 	c       *suite.Case
 	live    bool // calls may be made; otherwise only the journal answers
 	history []record.Call
-	viewer  func() (*suite.Viewer, error) // opens the scans once
 
 	mu       sync.Mutex
 	byPlace  map[record.Place]*record.Call
@@ -43,7 +42,6 @@ func (e *engine) newSession(c *suite.Case, live bool) (*session, error) {
 		byPlace: map[record.Place]*record.Call{}, byKey: map[string]*record.Call{}, failed: map[string]*record.Call{},
 		inFlight: map[string]func() (record.Call, error){}, images: map[string]func() (*encode.Image, error){},
 	}
-	s.viewer = sync.OnceValues(func() (*suite.Viewer, error) { return e.openViewer(c) })
 	for i := range calls {
 		call := &calls[i]
 		failEmpty(call)
