@@ -30,6 +30,8 @@ const (
 	hugeRatio = 100
 )
 
+func isArchive(name string) bool { return strings.EqualFold(path.Ext(name), ".zip") }
+
 // openArchive lists a zip file of the given size. Nothing is ever extracted, so
 // the names of its entries can do no harm.
 func (src *source) openArchive(size int64) error {

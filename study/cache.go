@@ -7,9 +7,10 @@ import (
 	"sync"
 )
 
-// A Cache keeps the headers of the last few folders that a study was selected
-// from. It does not notice files that change, so keep one only for one piece of
-// work. The zero value is ready, and it is safe for concurrent use.
+// A Cache keeps the headers of the last few folders or archives that a study was
+// selected from. It does not notice files that change, so keep one only for one
+// piece of work. An archive stays open until the cache and its studies are
+// garbage. The zero value is ready, and it is safe for concurrent use.
 type Cache struct {
 	mu     sync.Mutex
 	recent []cached // the latest first
@@ -32,7 +33,7 @@ const cachedFolders = 16
 // find is collect, from the cache where that gives the same. The cache may be nil.
 func (cache *Cache) find(ctx context.Context, path string, opts *Options) (*Collection, error) {
 	info, err := os.Stat(path)
-	if cache == nil || opts.Select == "" || err != nil || !info.IsDir() {
+	if cache == nil || opts.Select == "" || err != nil || !info.IsDir() && !isArchive(path) {
 		return collect(ctx, path, opts)
 	}
 	all, err := cache.entry(ctx, path, opts.Output).list()
@@ -40,6 +41,7 @@ func (cache *Cache) find(ctx context.Context, path string, opts *Options) (*Coll
 		return collect(ctx, path, opts) // an error may have been another caller's cancellation
 	}
 	c := *all.Collection
+	c.shared = true
 	if err := c.keep(opts.Select); err != nil {
 		return nil, err
 	}

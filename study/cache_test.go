@@ -1,6 +1,7 @@
 package study_test
 
 import (
+	"archive/zip"
 	"os"
 	"path/filepath"
 	"testing"
@@ -28,4 +29,22 @@ func TestCacheReadsAFolderOnceAndSharesNoChoice(t *testing.T) {
 	// Only a second reading of the folder could find this file.
 	must(t, os.WriteFile(filepath.Join(dir, "p2/flair.nii"), encoded(t, ball(0, 100)), 0o666))
 	check(study.Options{Select: "2"}, "t1=T1 t2=T2")
+}
+
+func TestCacheReadsAnArchiveOnceAndKeepsItOpen(t *testing.T) {
+	dir := tree(t, map[string]any{"p1/t1.nii": ball(0, 100), "p2/t2.nii": ball(0, 100)})
+	path := archive(t, func(z *zip.Writer) { must(t, z.AddFS(os.DirFS(dir))) })
+	cache := new(study.Cache)
+	first, err := study.Open(t.Context(), path, &study.Options{Cache: cache, Select: "p1"})
+	must(t, err)
+	must(t, first.Close())
+
+	// A second reading would find this in the archive's place.
+	must(t, os.Remove(path))
+	must(t, os.WriteFile(path, []byte("no archive"), 0o666))
+	second, _ := open(t, path, &study.Options{Cache: cache, Select: "p2"})
+	volumes, err := second.Volumes(t.Context())
+	if err != nil || len(volumes) != 1 || shown(second) != "t2=T2" {
+		t.Errorf("%d volumes of %s: %v", len(volumes), shown(second), err)
+	}
 }

@@ -25,6 +25,7 @@ type Collection struct {
 	warnings   []message.Text // Warnings, in both forms
 	path       string
 	src        *source
+	shared     bool     // src belongs to a Cache
 	structures []string // Options.Structures
 }
 
@@ -82,7 +83,12 @@ func collect(ctx context.Context, path string, opts *Options) (*Collection, erro
 }
 
 // Close releases the archive, if the path was one.
-func (c *Collection) Close() error { return c.src.Close() }
+func (c *Collection) Close() error {
+	if c.shared {
+		return nil
+	}
+	return c.src.Close()
+}
 
 // Failures returns an error for each damaged file and each scan that could not be read.
 func (c *Collection) Failures() []error {

@@ -40,7 +40,7 @@ func openSource(ctx context.Context, name, output string) (*source, error) {
 		return nil, message.Errorf("%s is not a file or a folder; save the scan to a file first", name)
 	case strings.EqualFold(info.Name(), "DICOMDIR"): // an index of the files around it
 		src.root = path.Dir(src.root)
-	case strings.EqualFold(path.Ext(src.root), ".zip"):
+	case isArchive(src.root):
 		if err := src.openArchive(info.Size()); err != nil {
 			return nil, errors.Join(message.Errorf("%s: %w", name, err), src.Close())
 		}

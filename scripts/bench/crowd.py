@@ -1,6 +1,7 @@
-"""The row about many patients in one DICOM folder."""
+"""The rows about many patients in one DICOM folder or archive."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pydicom
@@ -26,12 +27,22 @@ def write_patients(count: int, folder: Path) -> Path:
     return folder / "cases.jsonl"
 
 
+def zip_patients(cases: Path) -> Path:
+    """Pack the folder that write_patients made, and return the same cases in the archive."""
+    shutil.make_archive(str(cases.with_name("all")), "zip", cases.with_name("all"))
+    zipped = cases.with_name("zipped.jsonl")
+    zipped.write_text(cases.read_text().replace('"all"', '"all.zip"'))
+    return zipped
+
+
 def crowd(scratch: Path) -> None:
     """Prepare 100 patients and then 1,000, which should take ten times as long."""
-    times = []
-    for count in (100, 1000):
-        cases = write_patients(count, scratch / str(count))
-        command: list[str | Path] = [BINARY, "prepare", cases, "--strategy", "uniform", "--count", "1", "--out", "out"]
-        times.append(execute(command, scratch).seconds)
-    few, many = times
-    print(f"| `prepare`, 100 and 1,000 patients in one folder | {duration(few)} | {duration(many)} | {many / few:.1f}× | 11× |")
+    folders = [write_patients(count, scratch / str(count)) for count in (100, 1000)]
+    archives = [zip_patients(cases) for cases in folders]
+    for place, suites in (("folder", folders), ("zip", archives)):
+        times = []
+        for cases in suites:
+            command: list[str | Path] = [BINARY, "prepare", cases, "--strategy", "uniform", "--count", "1", "--out", "out"]
+            times.append(execute(command, scratch).seconds)
+        few, many = times
+        print(f"| `prepare`, 100 and 1,000 patients in one {place} | {duration(few)} | {duration(many)} | {many / few:.1f}× | 11× |")
