@@ -75,6 +75,7 @@ func ExportRequests(ctx context.Context, cases, out string, cfg Config) (exporte
 		return nil, err
 	}
 	note := exportNote{record.Format, e.run.Manifest.Settings, e.run.Manifest.Hashes.Prompts}
+	note.Settings.Atlas, note.Settings.Variants = manifest.Options.Atlas, manifest.Options.Variants // without their folders
 	post := &courier{note: &note, replies: &replyFile{}}
 	if err := post.deliver(ctx, e, out); err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"path/filepath"
 	"slices"
 
 	"github.com/scanbench/scanbench/bench/internal/digest"
@@ -80,6 +81,18 @@ func (o Options) slicing() string {
 		deciding = append(deciding, "deface")
 	}
 	return digest.Of(deciding...)
+}
+
+// withoutFolders cuts each path to its last name, for a suite that goes to other people.
+func (o Options) withoutFolders() Options {
+	_, o.Atlas = filepath.Split(o.Atlas)
+	o.Variants = slices.Clone(o.Variants)
+	for i, v := range o.Variants {
+		if v.Folder != "" {
+			o.Variants[i].Folder = filepath.Base(v.Folder)
+		}
+	}
+	return o
 }
 
 func (o Options) wants(arm perception.Arm) bool { return slices.Contains(o.Arms, arm) }

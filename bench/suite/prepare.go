@@ -43,7 +43,7 @@ func (s *Suite) Prepare(ctx context.Context, dir string, opts Options, report fu
 	if err != nil {
 		return nil, err
 	}
-	manifest := &Manifest{Format: Format, Cases: count, Hash: hash, Options: opts, SlicedBy: s.SlicedBy()}
+	manifest := &Manifest{Format: Format, Cases: count, Hash: hash, Options: opts.withoutFolders(), SlicedBy: s.SlicedBy()}
 	done := 0
 	err = writeSuite(dir, manifest, func(w io.Writer) error {
 		return ordered.Map(ctx, s.Entries(opts.Shard), runtime.GOMAXPROCS(0), preparer.Prepare, func(c *Case) error {

@@ -67,7 +67,7 @@ func plantNames(t *testing.T) string {
 	for name, data := range map[string]string{
 		"ward/Mary NAME/t1.nii.gz": scan, "ward/John NAME/t1.nii.gz": scan, "notes/NAME": "Seen today.", "NAME.zip": planted, "NAME.png": planted,
 		"files/NAME/NAME t1.nii.gz": scan, "files/NAME/NAME t1.json": planted, "files/NAME/NAME t1 repeat.nii.gz": scan, "files/NAME/NAME t2.nii.gz": scan[:999],
-		"cases.jsonl": lines,
+		"cases.jsonl": lines, "NAME atlas/regions.nii.gz": contents(t, dir, planted+" mask.nii.gz"), "NAME atlas/regions.txt": "1 insula\n",
 	} {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(at(name)), 0o777), os.WriteFile(at(name), []byte(data), 0o666))
 	}
@@ -119,12 +119,17 @@ func TestPlantedNamesReachOnlyTheTerminal(t *testing.T) {
 		}
 	}
 
+	// A suite and an export go to other people, so they keep no folder of their options.
+	paths := []string{"--atlas", filepath.Join(filepath.Dir(cases), planted+" atlas", "regions.nii.gz"), "--vary", "folder=" + filepath.Join(filepath.Dir(cases), "ward")}
+	withPaths := slices.Concat(small, paths)
+
 	signedIn := strings.Replace(server.URL, "//", "//user:"+planted+"@", 1) + "/v1?key=" + planted
 	commands := [][]string{
 		append([]string{"run", cases, "--model", "openai/m", "--judge", "openai/j", "--base-url", signedIn, "--out", at("run")}, small...),
 		{"run", at("suite"), "--model", "exec/" + os.Args[0] + " -test.list=^$ -- --api-key " + planted, "--out", at("pipeline")},
 		{"report", at("run")},
-		append([]string{"export", "requests", cases, "--for", "openai", "--model", "m", "--out", at("requests")}, small...),
+		append([]string{"export", "requests", cases, "--for", "openai", "--model", "m", "--out", at("requests")}, withPaths...),
+		append([]string{"prepare", cases, "--out", at("varied")}, withPaths...),
 		append([]string{"export", "inspect", cases, "--out", at("inspect")}, small...),
 		{"export", "vlmevalkit", at("suite"), "--out", at("vlmevalkit")},
 		{"export", "parquet", at("suite"), "--out", at("parquet")},
@@ -137,7 +142,7 @@ func TestPlantedNamesReachOnlyTheTerminal(t *testing.T) {
 			t.Errorf("%s: %s", args[0], got.stderr)
 		}
 	}
-	for _, name := range []string{"suite", "run", "pipeline", "requests", "inspect", "vlmevalkit", "parquet", "slices", "converted"} {
+	for _, name := range []string{"suite", "varied", "run", "pipeline", "requests", "inspect", "vlmevalkit", "parquet", "slices", "converted"} {
 		wantAbsent(t, at(name), planted)
 	}
 	requests := bytes.ToLower(bytes.Join(server.Bodies(), nil))
