@@ -316,3 +316,19 @@ func FuzzCases(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAnswerMayBeAListOfBoxes(t *testing.T) {
+	for fields, want := range map[string]string{
+		`"answer":[[1,2,30,40],[5,6,70,80]],"task":"boxes"`: `"answer":"[[1,2,30,40],[5,6,70,80]]"`,
+		`"task":"boxes","answer":"[1, 2, 30, 40]"`:          `"answer":"[1,2,30,40]"`,
+		`"task":"boxes","answer":[]`:                        `"answer":"[]"`,
+		`"task":"boxes","answer":[1,2,30]`:                  "give four numbers",
+		`"question":"Where?","answer":["Left"]`:             `"answer":"Left"`,
+		`"question":"Where?","answer":[1,2,30,40]`:          "this is a list of 4",
+	} {
+		got := spell(saved(t, filepath.Join(t.TempDir(), "cases.jsonl"), `{"id":"a","images":["a.png"],`+fields+"}"))
+		if !strings.Contains(got, want) {
+			t.Errorf("%s gives %s", fields, got)
+		}
+	}
+}

@@ -26,6 +26,7 @@ type row struct {
 	turns     map[int]*Turn  // by their numbers in the sheet
 	visits    map[int]Visit  // likewise
 	disclosed map[int]string // the visit that each turn names
+	answers   []any          // an answer that is a list, whose meaning depends on the task
 }
 
 func (w *row) fault(column string, err error) {
@@ -80,6 +81,7 @@ func (w *row) decode() error {
 	for _, number := range slices.Sorted(maps.Keys(w.turns)) {
 		w.Turns = append(w.Turns, *w.turns[number])
 	}
+	w.fault("answer", w.closeAnswer())
 	w.closeVisits()
 	w.closeParcellation()
 	w.fault("ehr", w.closeRecord())
@@ -141,12 +143,30 @@ func (w *row) set(c column, field sheet.Field) error {
 		return w.setRecord(c, value)
 	case "options", "labels", "sequences", "lesion", "tags":
 		return w.setEntries(c, value)
+	case "answer":
+		answers, isList := value.([]any)
+		if isList && w.answers == nil {
+			w.answers = answers
+			return nil
+		}
 	}
 	text, err := single(value)
 	if err != nil {
 		return err
 	}
 	return w.setText(c.field, text)
+}
+
+// closeAnswer reads an answer that is a list: of boxes, or else of one text.
+func (w *row) closeAnswer() error {
+	if w.answers == nil {
+		return nil
+	}
+	if w.Task == TaskBoxes {
+		return put(&w.Answer, sheet.Text(w.answers))
+	}
+	text, err := single(w.answers)
+	return errors.Join(err, put(&w.Answer, text))
 }
 
 // prose returns a field that is free text, or nil.
