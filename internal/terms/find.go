@@ -66,6 +66,9 @@ func (r *reader) tokens(text string) []token {
 			out = append(out, t)
 			continue
 		}
+		if r.prose && isVerbMet(in, i) {
+			continue
+		}
 		readings := r.readingsOf(in, i)
 		if n := r.expansion(text, in, i); n > 0 && len(readings) == 0 {
 			r.defined = append(r.defined, t.word)
@@ -97,6 +100,16 @@ func isAgenesis(text string, in []token, i int) bool {
 	}
 	return i > 0 && in[i-1].word == "congenital" || end > i+1 && (end == len(in) || in[end].class.divides())
 }
+
+// isVerbMet tells "the criteria were met" from "a cerebellar met".
+func isVerbMet(in []token, i int) bool {
+	if !strings.EqualFold(in[i].raw, "met") || in[i].article {
+		return false
+	}
+	return i == 0 || !in[i-1].class.isSite() && !beforeNoun[strings.ToLower(in[i-1].raw)]
+}
+
+var beforeNoun = set("one", "single", "solitary", "new", "known", "likely", "probable", "possible", "enhancing")
 
 // In prose these are far more often sequences, units and directions.
 var imagingShorthand = set("PD", "CM", "AD", "MD", "PA", "SE", "FA", "TS", "PE", "RA", "CP")
