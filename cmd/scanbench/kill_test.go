@@ -15,6 +15,7 @@ import (
 
 	"github.com/scanbench/scanbench/bench/suite"
 	"github.com/scanbench/scanbench/encode"
+	"github.com/scanbench/scanbench/internal/output"
 	"github.com/scanbench/scanbench/internal/testenv"
 	"github.com/scanbench/scanbench/internal/testenv/modeltest"
 )
@@ -109,6 +110,12 @@ func TestTwentyKillsRepeatOnlyCallsInFlight(t *testing.T) {
 		t.Errorf("%d lines in the journal, %d calls", lines, v.Calls())
 	}
 	sameRun(t, out, v.calm(t))
+	for _, folder := range []string{".", "images"} {
+		left, err := filepath.Glob(filepath.Join(out, folder, "*"+output.TempSuffix))
+		if err != nil || len(left) > 0 {
+			t.Errorf("%v were left: %v", left, err)
+		}
+	}
 }
 
 func TestAnInterruptLosesNothing(t *testing.T) {
