@@ -45,4 +45,5 @@ def crowd(scratch: Path) -> None:
             command: list[str | Path] = [BINARY, "prepare", cases, "--strategy", "uniform", "--count", "1", "--out", "out"]
             times.append(execute(command, scratch).seconds)
         few, many = times
-        print(f"| `prepare`, 100 and 1,000 patients in one {place} | {duration(few)} | {duration(many)} | {many / few:.1f}× | 11× |")
+        work = f"`prepare`, 100 and 1,000 patients in one {place}"
+        print(f"| {work} | {duration(few)} | {duration(many)} | {many / few:.1f}× | 11× |")
