@@ -57,6 +57,25 @@ Meningioma = undecided = atypical meningioma
 Renal cell carcinoma = undecided = Sarcomatoid renal cell carcinoma
 Abscess = undecided = splenic abscess
 
+Glioblastoma = no = lower-grade glioma
+Glioma = undecided = lower-grade glioma
+Low-grade glioma = yes = lower grade glioma
+Anaplastic astrocytoma = yes = lower-grade glioma
+Oligodendroglioma = yes = lower-grade glioma
+Astrocytoma = undecided = lower-grade glioma
+Grade 3 glioma = yes = lower-grade glioma
+Glioblastoma = yes = higher-grade glioma
+Glioblastoma = no = grade 3 glioma
+Anaplastic astrocytoma = yes = grade 3 glioma
+Anaplastic oligodendroglioma = yes = high-grade glioma
+Glioblastoma = undecided = low-grade brain tumour
+Glioblastoma = undecided = benign glioma
+Glioblastoma = yes = high-grade brain tumour
+Pilocytic astrocytoma = undecided = high-grade astrocytoma
+Atypical meningioma = undecided = meningioma, WHO grade 1
+Atypical meningioma = yes = meningioma, WHO grade 2
+Meningioma = yes = meningioma, WHO grade 1
+
 MS = yes = multiple sclerosis
 MS = yes = mitral stenosis
 Mitral stenosis (MS) = no = multiple sclerosis

@@ -21,7 +21,7 @@ import (
 )
 
 // rules goes into Hash. Raise it with any change of code that alters a verdict.
-const rules = "3"
+const rules = "4"
 
 //go:embed table/*.txt
 var table embed.FS
@@ -52,6 +52,7 @@ type id int32
 type concept struct {
 	label     string
 	words     []token // of the label; an abbreviation expands to them
+	severity  []token // the grades that its names give
 	parents   []id
 	near      []id // overlapping diseases, which are never called different
 	eponymous bool // "Kawasaki disease"
@@ -211,7 +212,9 @@ func (v *Vocabulary) addSynonym(synonym string, c id) {
 		v.abbreviations[key] = append(slices.Clip(v.abbreviations[key]), reading{id: c, written: written})
 		return
 	}
-	v.addName(v.nameWords(synonym), reading{id: c})
+	words := v.nameWords(synonym)
+	v.noteSeverity(words, c)
+	v.addName(words, reading{id: c})
 }
 
 // nameWords returns the words of a name, and notes it if a cue would break it up.

@@ -25,6 +25,9 @@ func (c comparison) shortfall() string {
 	if _, why := c.conflict(); why != "" {
 		return why
 	}
+	if why := c.severityClash(); why != "" {
+		return why
+	}
 	return c.replaced()
 }
 
