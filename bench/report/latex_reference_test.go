@@ -24,7 +24,7 @@ func TestReferenceLaTeXSetsEveryTable(t *testing.T) {
 	for name := range reportFiles(t, dir) {
 		switch filepath.Ext(name) {
 		case ".tex":
-			paper += `\input{` + name + "}\n"
+			paper += `\input{` + name + "}\\par\n"
 		case ".pdf":
 			paper += `\noindent\includegraphics[width=\linewidth]{` + name + "}\\par\n"
 		}
