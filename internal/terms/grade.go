@@ -17,17 +17,18 @@ func (v *Vocabulary) noteSeverity(name []token, c id) {
 // severityClash compares the gold's grade with the one that a narrower answer has
 // by definition: glioblastoma is a brain tumour, but no low-grade one.
 func (c comparison) severityClash() string {
+	answer, gold := c.answer.words(main), c.gold.words(main)
+	namedByGold := c.gold.diseases(extra)
 	for _, disease := range c.narrowest(c.answer.diseases(main)) {
-		if slices.Contains(c.gold.diseases(extra), disease) {
+		if slices.Contains(namedByGold, disease) {
 			continue
 		}
-		said := c.answer.words(main)
-		c.anyAbove(disease, func(above id) bool {
-			said = slices.Concat(said, c.concepts[above].severity)
-			return false
-		})
+		said := slices.Clone(answer)
+		for above := range c.lineage(disease) {
+			said = append(said, c.concepts[above].severity...)
+		}
 		for _, axis := range severities {
-			if why := clash(said, c.gold.words(main), ofClass(axis)); why != "" {
+			if why := clash(said, gold, ofClass(axis)); why != "" {
 				return c.label(disease) + ": " + why
 			}
 		}

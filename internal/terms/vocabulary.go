@@ -284,20 +284,31 @@ func (v *Vocabulary) within(a, b id) bool {
 }
 
 // anyAbove reports whether c, or a disease that it is a kind of, passes the test.
-// An ontology may hold cycles.
 func (v *Vocabulary) anyAbove(c id, test func(id) bool) bool {
-	seen := append(make([]id, 0, 32), c)
-	for i := 0; i < len(seen); i++ {
-		if test(seen[i]) {
+	for above := range v.lineage(c) {
+		if test(above) {
 			return true
-		}
-		for _, parent := range v.concepts[seen[i]].parents {
-			if !slices.Contains(seen, parent) {
-				seen = append(seen, parent)
-			}
 		}
 	}
 	return false
+}
+
+// lineage yields c and each disease that it is a kind of, the nearest first.
+// An ontology may hold cycles.
+func (v *Vocabulary) lineage(c id) iter.Seq[id] {
+	return func(yield func(id) bool) {
+		seen := append(make([]id, 0, 32), c)
+		for i := 0; i < len(seen); i++ {
+			if !yield(seen[i]) {
+				return
+			}
+			for _, parent := range v.concepts[seen[i]].parents {
+				if !slices.Contains(seen, parent) {
+					seen = append(seen, parent)
+				}
+			}
+		}
+	}
 }
 
 // related reports whether a and b could be one patient's one disease.
